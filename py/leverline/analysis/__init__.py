@@ -1,0 +1,1 @@
+"""Fits, decisions, findings and figure data: what the library, command and page all show."""

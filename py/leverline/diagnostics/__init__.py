@@ -1,0 +1,1 @@
+"""Which rows matter to a least-squares fit, alone and together."""

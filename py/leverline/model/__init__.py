@@ -1,0 +1,1 @@
+"""Formula to design matrix to least squares."""

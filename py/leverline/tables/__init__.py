@@ -1,0 +1,1 @@
+"""Bytes to typed columns, with an account of every guess and dropped row."""

@@ -1,0 +1,46 @@
+"""Numbers and lists as they read in a sentence."""
+
+import math
+from collections.abc import Sequence
+
+MINUS = "−"
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """About `digits` significant digits, with thousands separators and a true minus."""
+    if math.isnan(value):
+        return "undefined"
+    sign = MINUS if value < 0 else ""
+    if math.isinf(value):
+        return f"{sign}∞"
+    if value == 0:
+        return "0"
+    mantissa, power = f"{abs(value):.{digits - 1}e}".split("e")
+    exponent = int(power)
+    if -5 < exponent < 10:
+        return f"{sign}{abs(value):,.{max(digits - 1 - exponent, 0)}f}"
+    return f"{sign}{mantissa}×10{str(exponent).translate(_SUPERSCRIPT)}"
+
+
+def signed(value: float, digits: int = 3) -> str:
+    """Like `number`, for a change: a rise carries its plus sign."""
+    return f"{'+' if value > 0 else ''}{number(value, digits)}"
+
+
+def p_value(value: float) -> str:
+    """'p = 0.032' or 'p < 0.0001'."""
+    return "p < 0.0001" if value < 1e-4 else f"p = {number(value, 2)}"
+
+
+def count(amount: int, noun: str, plural: str | None = None) -> str:
+    """'1 row', '1,204 rows'."""
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def listing(items: Sequence[object], most: int = 6) -> str:
+    """'a, b and c', or 'a, b, c and 40 more' past `most` items."""
+    shown = [str(item) for item in items[:most]]
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
