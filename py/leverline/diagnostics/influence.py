@@ -1,0 +1,210 @@
+"""How much each row, on its own, controls a least-squares fit (Belsley, Kuh and Welsch 1980)."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from leverline.arrays import Floats, Integers, read_only
+from leverline.model.deletion import Deletion, delete_each
+from leverline.model.least_squares import Solution
+
+MEASURES = (
+    "leverage",
+    "residual",
+    "deleted_residual",
+    "standardized_residual",
+    "studentized_residual",
+    "cooks_distance",
+    "dffits",
+    "covratio",
+)
+# A row's pull on a coefficient counts as none below this share of the most that it could be.
+_NO_PULL = 1e-9
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Influence:
+    """Read-only arrays with one entry per row, each computed when first asked for.
+
+    An undefined value is NaN, and `reason` says why. `row` holds the rows' numbers in their source,
+    `names` the coefficients' names, and `explain_alone` may say why a row has leverage 1.
+    """
+
+    solution: Solution
+    source_row: Integers | None = None
+    names: Sequence[str] = ()
+    explain_alone: Callable[[int], str | None] | None = None
+
+    @cached_property
+    def row(self) -> Integers:
+        numbered = np.arange(1, len(self.solution.residual) + 1)
+        return read_only(numbered if self.source_row is None else self.source_row)
+
+    @cached_property
+    def leverage(self) -> Floats:
+        deletion = self._deletion
+        if not deletion.refits and not len(deletion.alone):
+            return self.solution.leverage
+        leverage = self.solution.leverage.copy()
+        leverage[list(deletion.refits)] = 1 - deletion.slack[list(deletion.refits)]
+        leverage[deletion.alone] = 1
+        return read_only(leverage)
+
+    @cached_property
+    def one_minus_leverage(self) -> Floats:
+        """With all its digits where leverage rounds to 1; 0 only where leverage is exactly 1."""
+        return read_only(np.fmax(self._deletion.slack, 0))
+
+    @cached_property
+    def residual(self) -> Floats:
+        """Observed less fitted, in the response's units."""
+        return read_only(self._deletion.residual)
+
+    @cached_property
+    def deleted_residual(self) -> Floats:
+        """Observed less what the fit without the row predicts."""
+        return read_only(self.residual / self._deletion.slack)
+
+    @cached_property
+    def deleted_sigma(self) -> Floats:
+        """The residual standard deviation of the fit without the row."""
+        rss = self.solution.rss - self._deletion.rss_drop
+        for index, refit in self._deletion.refits.items():
+            rss[index] = refit.rss
+        rss *= 1 / (self.solution.df_residual - 1) if self.solution.df_residual > 1 else np.nan
+        return read_only(np.sqrt(rss, out=rss))
+
+    @cached_property
+    def standardized_residual(self) -> Floats:
+        return read_only(self._adjusted_residual / self._sigma)
+
+    @cached_property
+    def studentized_residual(self) -> Floats:
+        """Scaled by the scatter of the other rows; infinite if they have none."""
+        return read_only(self._over_deleted_sigma(self._adjusted_residual))
+
+    @cached_property
+    def cooks_distance(self) -> Floats:
+        distance = self._deletion.rss_drop / (self.solution.p * self._sigma**2)
+        distance *= self.leverage
+        distance /= self._deletion.slack
+        return read_only(distance)
+
+    @cached_property
+    def dffits(self) -> Floats:
+        shift = np.sqrt(self.leverage)
+        shift *= self._weighted_deleted_residual
+        return read_only(self._over_deleted_sigma(shift))
+
+    @cached_property
+    def covratio(self) -> Floats:
+        ratio = self.deleted_sigma / self._sigma
+        ratio *= ratio
+        ratio **= self.solution.p
+        ratio /= self._deletion.slack
+        return read_only(ratio)
+
+    @cached_property
+    def dfbeta(self) -> Floats:
+        """n x p: each coefficient with the row, less the same coefficient without it.
+
+        At leverage 1 it is NaN for coefficients that cannot be estimated without the row, and 0 for the rest.
+        """
+        solution, deletion = self.solution, self._deletion
+        change = solution.inverse_root @ solution.basis.T
+        needs_row = np.abs(change[:, deletion.alone].T) > _NO_PULL * solution.unit_errors
+        change *= self._weighted_deleted_residual
+        change = change.T
+        change[deletion.alone] = np.where(needs_row, np.nan, 0)
+        for index, refit in deletion.refits.items():
+            change[index] = refit.dfbeta
+        return read_only(change)
+
+    @cached_property
+    def dfbetas(self) -> Floats:
+        """n x p: `dfbeta` in standard errors, with sigma taken from the other rows."""
+        change = self.dfbeta / self.solution.unit_errors
+        for index in self._spoilers:
+            change[index, np.abs(change[index]) < _NO_PULL * np.abs(change[index]).max()] = 0
+        return read_only(self._over_deleted_sigma(change.T).T)
+
+    def reason(self, index: int) -> str | None:
+        """Why some measures of the row at this index are undefined or infinite; None if all are finite."""
+        solution = self.solution
+        if solution.df_residual == 0:
+            return "There are only as many rows as coefficients, so the fit passes through every row."
+        if np.isnan(self._deletion.slack[index]):
+            cause = self.explain_alone(index) if self.explain_alone else None
+            return (
+                f"{cause or 'This row alone decides a coefficient'}, so its leverage is 1: "
+                "the fit passes through it wherever it lies, and cannot be made without it."
+            )
+        if solution.is_exact:
+            return "The fit is exact, so there is no scatter to measure a row against."
+        if solution.df_residual == 1:
+            return "Without this row there are only as many rows as coefficients, so no scatter is left."
+        if self.deleted_sigma[index] == 0:
+            return "The other rows fit exactly, so against their scatter this row is infinitely far out."
+        return None
+
+    def ranking(self, most: int | None = None) -> Integers:
+        """Indices, most influential first, or the first `most` of them.
+
+        Rows with an infinite measure lead, then the rest by Cook's distance, and last the rows where that is
+        undefined. Ties keep their order.
+        """
+        key = -np.fmax(self.cooks_distance, -1)
+        key[self._spoilers] = -np.inf
+        if most is None or not 0 < most < len(key):
+            return np.argsort(key, kind="stable")[:most]
+        leading = np.flatnonzero(key <= np.partition(key, most - 1)[most - 1])
+        return leading[np.argsort(key[leading], kind="stable")[:most]]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Columns of equal length, ready for a data frame."""
+        columns = {name: getattr(self, name) for name in ("row", *MEASURES)}
+        for measure in ("dfbeta", "dfbetas"):
+            for name, values in zip(
+                self.names or range(self.solution.p), getattr(self, measure).T, strict=True
+            ):
+                columns[f"{measure}_{name}"] = values
+        return columns
+
+    @cached_property
+    def _deletion(self) -> Deletion:
+        return delete_each(self.solution)
+
+    @property
+    def _sigma(self) -> float:
+        return np.nan if self.solution.is_exact else self.solution.sigma
+
+    @cached_property
+    def _adjusted_residual(self) -> Floats:
+        root = np.sqrt(self._deletion.slack)
+        return np.divide(self._deletion.weighted_residual, root, out=root)
+
+    @cached_property
+    def _weighted_deleted_residual(self) -> Floats:
+        if self.solution.weights is None:
+            return self.deleted_residual
+        return self._deletion.weighted_residual / self._deletion.slack
+
+    @cached_property
+    def _spoilers(self) -> list[int]:
+        """Rows that spoil an otherwise exact fit."""
+        if self.solution.is_exact or self.solution.df_residual < 2:
+            return []
+        return [index for index, refit in self._deletion.refits.items() if refit.rss == 0]
+
+    def _over_deleted_sigma(self, values: Floats) -> Floats:
+        if self.solution.is_exact:
+            return np.full(values.shape, np.nan)
+        if not self._spoilers:
+            return values / self.deleted_sigma
+        ratio = values / np.where(self.deleted_sigma == 0, 1, self.deleted_sigma)
+        spoiled = ratio[..., self._spoilers]
+        ratio[..., self._spoilers] = np.where(spoiled == 0, 0, np.copysign(np.inf, spoiled))
+        return ratio

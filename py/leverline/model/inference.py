@@ -1,0 +1,194 @@
+"""Standard errors, tests, intervals and summaries of a least-squares `Solution`."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from leverline.arrays import Floats, Integers
+from leverline.errors import ModelError
+from leverline.model.deletion import delete_each
+from leverline.model.distributions import f_tail, t_critical, t_two_sided
+from leverline.model.factorise import blocks
+from leverline.model.least_squares import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """Fitted values, the band for their mean, and the wider band for one new row."""
+
+    fitted: Floats
+    std_error: Floats
+    confidence_low: Floats
+    confidence_high: Floats
+    prediction_low: Floats
+    prediction_high: Floats
+
+    def to_dict(self) -> dict[str, Floats]:
+        return dict(vars(self))
+
+
+@dataclass(frozen=True)
+class FTest:
+    """The test that every coefficient but the intercept is 0."""
+
+    statistic: float
+    df1: int
+    df2: int
+    p_value: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Inference:
+    """Classical inference, unless built by `hc3` or `clustered`. Undefined values are NaN; see `reason`."""
+
+    solution: Solution
+    errors: str = "classical"
+    n_clusters: int | None = None
+    _meat: Floats | None = None
+    """The covariance of the coefficients of the orthonormal basis."""
+    _unmeasured: Floats | None = None
+    """Basis rows of leverage 1, along which HC3 has no residual to measure the variance by."""
+
+    @property
+    def df(self) -> int:
+        """Degrees of freedom of the t and F tests."""
+        return self.solution.df_residual if self.n_clusters is None else self.n_clusters - 1
+
+    @property
+    def reason(self) -> str | None:
+        """Why the tests are undefined, if they are."""
+        if self.solution.df_residual == 0:
+            return "There are only as many rows as coefficients, so nothing is left to measure the scatter."
+        if self.solution.is_exact:
+            return "The fit is exact, so there is no scatter to test against."
+        if np.isnan(self.std_errors).any():
+            return "A coefficient rests on one row of leverage 1, so its HC3 standard error is undefined."
+        return None
+
+    @property
+    def covariance(self) -> Floats:
+        root = self.solution.inverse_root
+        return self.solution.sigma**2 * (root @ root.T) if self._meat is None else root @ self._meat @ root.T
+
+    @cached_property
+    def std_errors(self) -> Floats:
+        if self._meat is None:
+            return self.solution.sigma * self.solution.unit_errors
+        return self._spread(self.solution.inverse_root)
+
+    @cached_property
+    def t_values(self) -> Floats:
+        return self.solution.coefficients / np.where(self.std_errors > 0, self.std_errors, np.nan)
+
+    @cached_property
+    def p_values(self) -> Floats:
+        return np.array([t_two_sided(t, self.df) for t in self.t_values.tolist()])
+
+    def intervals(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        """The low and the high ends of the coefficients' confidence intervals."""
+        margin = critical_value(level, self.df) * self.std_errors
+        return self.solution.coefficients - margin, self.solution.coefficients + margin
+
+    def predict(self, rows: Floats, level: float = 0.95, weights: Floats | None = None) -> Prediction:
+        """Bands at rows laid out like the matrix. A new row has weight 1 unless `weights` says otherwise."""
+        fitted = self.solution.predict(rows)
+        std_error = self._spread(self.solution.coordinates(rows))
+        critical = critical_value(level, self.df)
+        scatter = self.solution.sigma**2 / (1.0 if weights is None else weights)
+        narrow, wide = critical * std_error, critical * np.sqrt(std_error * std_error + scatter)
+        return Prediction(fitted, std_error, fitted - narrow, fitted + narrow, fitted - wide, fitted + wide)
+
+    @cached_property
+    def r_squared(self) -> float:
+        """Uncentred when there is no intercept. NaN if the response does not vary."""
+        explained = float(self._effects @ self._effects)
+        total = explained + self.solution.rss
+        return explained / total if total > 0 else math.nan
+
+    @property
+    def adjusted_r_squared(self) -> float:
+        solution = self.solution
+        if solution.df_residual == 0:
+            return math.nan
+        return 1 - (1 - self.r_squared) * (solution.n - solution.has_intercept) / solution.df_residual
+
+    @cached_property
+    def f_test(self) -> FTest:
+        """Wald's test, with the same covariance as the standard errors."""
+        effects, first = self._effects, int(self.solution.has_intercept)
+        tested, statistic = len(effects), math.nan
+        if tested and self.reason is None:
+            if self._meat is None:
+                statistic = float(effects @ effects) / tested / self.solution.sigma**2
+            else:
+                variances, axes = np.linalg.eigh(self._meat[first:, first:])
+                # With fewer clusters than coefficients the covariance is singular, and there is no test.
+                if variances[0] > 1e-12 * variances[-1]:
+                    statistic = float(np.square(effects @ axes) @ (1 / variances)) / tested
+        return FTest(statistic, tested, self.df, f_tail(statistic, tested, self.df))
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        solution, weights = self.solution, self.solution.weights
+        if solution.rss == 0:
+            return math.inf
+        log_weights = 0.0 if weights is None else float(np.log(weights[weights > 0]).sum())
+        return (log_weights - solution.n * (math.log(2 * math.pi * solution.rss / solution.n) + 1)) / 2
+
+    @property
+    def aic(self) -> float:
+        """As in R, sigma counts as a parameter."""
+        return 2 * (self.solution.p + 1) - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> float:
+        return math.log(self.solution.n) * (self.solution.p + 1) - 2 * self.log_likelihood
+
+    @cached_property
+    def _effects(self) -> Floats:
+        """The fitted values along each basis vector but the intercept's."""
+        first = int(self.solution.has_intercept)
+        root = self.solution.inverse_root[first:, first:]
+        return np.asarray(np.linalg.solve(root, self.solution.coefficients[first:]), dtype=np.float64)
+
+    def _spread(self, coordinates: Floats) -> Floats:
+        """The standard error of each combination of the basis's coefficients."""
+        length: Floats = np.sqrt((coordinates * coordinates).sum(axis=-1))
+        if self._meat is None:
+            return self.solution.sigma * length
+        spread: Floats = np.sqrt(np.maximum(((coordinates @ self._meat) * coordinates).sum(axis=-1), 0))
+        if self._unmeasured is not None:
+            spread[np.abs(coordinates @ self._unmeasured.T).sum(axis=-1) > 1e-8 * length] = np.nan
+        return spread
+
+
+def hc3(solution: Solution) -> Inference:
+    """Errors that allow each row its own variance (MacKinnon and White 1985)."""
+    deletion = delete_each(solution)
+    scores = deletion.weighted_residual / deletion.slack
+    scores[deletion.alone] = 0
+    meat = np.zeros((solution.p, solution.p))
+    for block in blocks(len(scores), solution.p):
+        part = solution.basis[block].T * scores[block]
+        meat += part @ part.T
+    return Inference(solution, "hc3", _meat=meat, _unmeasured=solution.basis[deletion.alone])
+
+
+def clustered(solution: Solution, clusters: Integers) -> Inference:
+    """Errors that allow any correlation within a cluster (CR1). `clusters` holds codes from 0."""
+    count = int(np.count_nonzero(np.bincount(clusters, solution.weights)))
+    if count < 2:
+        raise ModelError("Every row is in the same cluster. Clustered errors need at least two clusters.")
+    residual = solution.weighted_residual
+    sums = np.array([np.bincount(clusters, column * residual) for column in solution.basis.T])
+    correction = count / (count - 1) * (solution.n - 1) / (solution.df_residual or math.nan)
+    return Inference(solution, "clustered", count, correction * (sums @ sums.T))
+
+
+def critical_value(level: float, df: int) -> float:
+    """How many standard errors a confidence interval reaches to each side."""
+    if not 0 < level < 1:
+        raise ModelError(f"A confidence level of {level} is not between 0 and 1. For 95%, give 0.95.")
+    return t_critical(1 - level, df)
