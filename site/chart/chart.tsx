@@ -1,0 +1,93 @@
+/** The chart that the lesson, the workbench and embeds share. */
+import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+import { EngineStatus } from "../engine/status";
+import { useNearViewport } from "../ui/near-viewport";
+import { DataTools } from "./data-tools";
+import { FigureTools } from "./figure-tools";
+import type { ChartModel } from "./model";
+import { FitSlopes, Measures, Slopes, Verdict } from "./readouts";
+import { Scatter } from "./scatter";
+import { BASIC_LAYERS, type Layer, RESISTANT_LAYERS, type SceneData } from "./scene";
+import { GuessTools, HistoryTools, LayerSwitches, PointTools, ZoomTools } from "./tools";
+import "./chart.css";
+
+export const CONTROLS = ["readouts", "points", "zoom", "layers", "fits", "data", "guess", "figure"] as const;
+
+export type Control = (typeof CONTROLS)[number];
+
+export interface ChartProps {
+  model: ChartModel;
+  /** Undo, Redo and Reset are always there. */
+  controls?: readonly Control[];
+  datasets?: SceneData[];
+  /** Further marks, inside the plot. */
+  marks?: ComponentChildren;
+  /** Further buttons, after the chart's own. */
+  actions?: ComponentChildren;
+  /** Shown beside the plot, after the readouts. */
+  children?: ComponentChildren;
+}
+
+function undoByKey(model: ChartModel, event: KeyboardEvent): void {
+  const isTyping = (event.target as Element).matches("input[type=number], input[type=text], textarea");
+  const key = event.key.toLowerCase();
+  if (isTyping || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+  event.preventDefault();
+  if (key === "y" || event.shiftKey) model.redo();
+  else model.undo();
+}
+
+export function Chart({ model, controls = CONTROLS, datasets = [], marks, actions, children }: ChartProps) {
+  const root = useRef<HTMLDivElement>(null);
+  useNearViewport(root, () => model.wake());
+  const has = (control: Control) => controls.includes(control);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it hears shortcuts typed on the controls inside it
+    <div
+      class="chart"
+      ref={root}
+      data-settled={model.isSettled}
+      data-preview={model.isPreview || undefined}
+      onKeyDown={(event) => undoByKey(model, event)}
+    >
+      <div class={`chart-grid ${has("readouts") || children ? "with-panel" : ""}`}>
+        <Scatter model={model}>{marks}</Scatter>
+        <div class="chart-panel">
+          {has("readouts") && (
+            <>
+              <Slopes model={model} />
+              <Measures model={model} />
+              <Verdict model={model} />
+            </>
+          )}
+          <FitSlopes model={model} />
+          {children}
+          <EngineStatus />
+        </div>
+        <div class="chart-tools">
+          <div class="row spaced">
+            {has("points") && <PointTools model={model} />}
+            <HistoryTools model={model} />
+            {has("zoom") && <ZoomTools model={model} />}
+          </div>
+          {has("layers") && (
+            <LayerSwitches model={model} legend="Show" layers={Object.keys(BASIC_LAYERS) as Layer[]} />
+          )}
+          {has("fits") && (
+            <LayerSwitches model={model} legend="Compare" layers={Object.keys(RESISTANT_LAYERS) as Layer[]} />
+          )}
+          <div class="row spaced">
+            {has("data") && <DataTools model={model} datasets={datasets} />}
+            {has("guess") && <GuessTools model={model} />}
+            {has("figure") && <FigureTools figure={root} fileName="leverline-chart" />}
+            {actions}
+          </div>
+        </div>
+        <p class="note chart-credit">
+          {model.map?.caption} {model.scene.credit}
+        </p>
+      </div>
+    </div>
+  );
+}

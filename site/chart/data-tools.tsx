@@ -1,0 +1,86 @@
+/** Chooses a chart's data: a built-in set, or columns pasted from a spreadsheet. */
+import { useState } from "preact/hooks";
+import { engine } from "../engine/client";
+import { EngineStatus } from "../engine/status";
+import { Dialog } from "../ui/dialog";
+import type { ChartModel } from "./model";
+import { type SceneData, sceneOf } from "./scene";
+import { Tool } from "./tools";
+
+function PasteDialog({ onData, onClose }: { onData(data: SceneData): void; onClose(): void }) {
+  const [text, setText] = useState("");
+  const [problem, setProblem] = useState("");
+  const [isReading, setReading] = useState(false);
+  async function submit(event: Event) {
+    event.preventDefault();
+    setReading(true);
+    try {
+      onData(await engine.call<SceneData>("points.pasted", { text }));
+      onClose();
+    } catch (error) {
+      setProblem((error as Error).message);
+    }
+    setReading(false);
+  }
+  return (
+    <Dialog title="Paste two columns" onClose={onClose}>
+      <form class="dialog-body" onSubmit={submit}>
+        <p class="note">
+          Copy them from a spreadsheet, x first. Headings and a column of names are optional. Nothing leaves
+          this browser.
+        </p>
+        <textarea
+          aria-label="Two columns"
+          rows={9}
+          required
+          autofocus
+          spellcheck={false}
+          placeholder={"hours\tscore\n1.5\t52\n3\t61\n4.5\t74"}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+        {problem && (
+          <p class="problem" role="alert">
+            {problem}
+          </p>
+        )}
+        <div class="row">
+          <button type="submit" class="primary" disabled={isReading}>
+            Plot them
+          </button>
+          {isReading && <EngineStatus />}
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+export function DataTools({ model, datasets }: { model: ChartModel; datasets: SceneData[] }) {
+  const [isPasting, setPasting] = useState(false);
+  const { title, layers } = model.scene;
+  const open = (data?: SceneData) => data && model.open(sceneOf(data, layers));
+  const titles = new Set([...datasets.map((data) => data.title), title]);
+  return (
+    <div class="row">
+      <label class="field">
+        <span class="row-title">Data</span>
+        <select
+          value={title}
+          onChange={(event) => open(datasets.find((data) => data.title === event.currentTarget.value))}
+        >
+          {[...titles].map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </label>
+      <Tool
+        onClick={() => {
+          engine.start("points");
+          setPasting(true);
+        }}
+      >
+        Paste data…
+      </Tool>
+      {isPasting && <PasteDialog onData={open} onClose={() => setPasting(false)} />}
+    </div>
+  );
+}

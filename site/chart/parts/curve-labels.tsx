@@ -1,0 +1,122 @@
+/** Names written along curves, each slid along its own curve until it is clear of everything else. */
+import { type Frame, type Pixel, round, useFrame } from "./frame";
+import type { Tone } from "./marks";
+
+export interface NamedCurve {
+  text: string;
+  tone: Tone;
+  /** The label goes as near to the first pixel as it can. */
+  pixels: readonly Pixel[];
+  /** A minor label is left out when it finds no clear place. */
+  isMinor?: boolean;
+}
+
+interface Placement {
+  centre: Pixel;
+  angle: number;
+  /** Spots along the text, which other labels keep away from. */
+  footprint: Pixel[];
+}
+
+const STEP = 8;
+
+const distance = (a: Pixel, b: Pixel): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
+
+function between(from: Pixel, to: Pixel): Pixel[] {
+  const steps = Math.min(400, Math.ceil(distance(from, to) / STEP));
+  return Array.from({ length: steps }, (_, step) => [
+    from[0] + ((to[0] - from[0]) * step) / steps,
+    from[1] + ((to[1] - from[1]) * step) / steps,
+  ]);
+}
+
+const evenlySpaced = (pixels: readonly Pixel[]): Pixel[] =>
+  pixels.slice(1).flatMap((to, index) => between(pixels[index] as Pixel, to));
+
+function* placements(frame: Frame, trail: Pixel[], text: string): Generator<Placement> {
+  const length = text.length * frame.fontSize * 0.54;
+  let far = 0;
+  for (const start of trail) {
+    while (far < trail.length && distance(start, trail[far] as Pixel) < length) far++;
+    const end = trail[far];
+    if (!end) return;
+    if (!frame.contains(start) || !frame.contains(end)) continue;
+    const angle = Math.atan((end[1] - start[1]) / (end[0] - start[0]));
+    for (const lift of [0.8 * frame.fontSize, -0.85 * frame.fontSize]) {
+      const lifted = ([x, y]: Pixel): Pixel => [x + lift * Math.sin(angle), y - lift * Math.cos(angle)];
+      const footprint = [...between(lifted(start), lifted(end)), lifted(end)];
+      const inside = ([x, y]: Pixel) => x > 6 && x < frame.width - 6 && y > 8 && y < frame.height - 8;
+      const centre = lifted([(start[0] + end[0]) / 2, (start[1] + end[1]) / 2]);
+      if (footprint.every(inside)) yield { centre, angle, footprint };
+    }
+  }
+}
+
+/** Marks the cells around what is drawn, so that testing a spot is one look-up. */
+class Occupancy {
+  private readonly cells = new Set<number>();
+  private static readonly CELL = 4;
+
+  private key(x: number, y: number): number {
+    return Math.round(x / Occupancy.CELL) * 4096 + Math.round(y / Occupancy.CELL);
+  }
+
+  add(spots: readonly Pixel[], reach: number): void {
+    const cells = Math.round(reach / Occupancy.CELL);
+    for (const [x, y] of spots) {
+      const centre = this.key(x, y);
+      for (let i = -cells; i <= cells; i++)
+        for (let j = -cells; j <= cells; j++) this.cells.add(centre + i * 4096 + j);
+    }
+  }
+
+  hits(spots: readonly Pixel[]): number {
+    return spots.reduce((sum, [x, y]) => sum + Number(this.cells.has(this.key(x, y))), 0);
+  }
+}
+
+export interface CurveLabelsProps {
+  /** Most important first. */
+  curves: NamedCurve[];
+  /** Dots that labels should not cover. */
+  dots?: readonly Pixel[];
+  /** A spot that needs more room, such as the point under the finger. */
+  focus?: Pixel;
+}
+
+export function CurveLabels({ curves, dots = [], focus }: CurveLabelsProps) {
+  const frame = useFrame();
+  const trails = curves.map((curve) => evenlySpaced(curve.pixels));
+  const marks = new Occupancy();
+  const words = new Occupancy();
+  marks.add(dots.slice(0, 300), 0.6 * frame.fontSize);
+  marks.add(trails.filter((_, index) => !curves[index]?.isMinor).flat(), 0.3 * frame.fontSize);
+  if (focus) words.add([focus], 1.6 * frame.fontSize);
+  const named = new Set<string>();
+  const labels = curves.map(({ text, tone, isMinor }, index) => {
+    if (named.has(text)) return null;
+    let best: Placement | undefined;
+    let fewest = isMinor ? 2 : Infinity;
+    for (const placement of placements(frame, trails[index] ?? [], text)) {
+      const hits = marks.hits(placement.footprint) + 10 * words.hits(placement.footprint);
+      if (hits < fewest) [best, fewest] = [placement, hits];
+      if (hits === 0) break;
+    }
+    if (!best) return null;
+    named.add(text);
+    words.add(best.footprint, frame.fontSize);
+    return (
+      <svg key={text} class="anchor" {...frame.place(best.centre)} aria-hidden="true">
+        <text
+          class={`label tone-${tone} ${isMinor ? "minor" : ""}`}
+          transform={`rotate(${round((best.angle * 180) / Math.PI)})`}
+          dy="0.35em"
+          text-anchor="middle"
+        >
+          {text}
+        </text>
+      </svg>
+    );
+  });
+  return <g>{labels}</g>;
+}

@@ -1,0 +1,61 @@
+/** The one transform between data and pixels, which every mark draws through. */
+import { type ScaleLinear, scaleLinear } from "d3-scale";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+
+export type Range = readonly [number, number];
+export type Pixel = readonly [number, number];
+
+/** The part of the plane that a plot shows. */
+export interface View {
+  x: Range;
+  y: Range;
+}
+
+export interface Size {
+  width: number;
+  height: number;
+  fontSize: number;
+}
+
+export interface Frame extends Size {
+  view: View;
+  x: ScaleLinear<number, number>;
+  y: ScaleLinear<number, number>;
+  /** A pixel as SVG coordinates. Build-time pictures get percentages, so they fit any width unscaled. */
+  place(pixel: Pixel): { x: number | string; y: number | string };
+  contains(pixel: Pixel): boolean;
+}
+
+const ASSUMED: Size = { width: 600, height: 380, fontSize: 13 };
+
+export const round = (value: number): number => Math.round(value * 100) / 100;
+
+export const clamp = (value: number, [low, high]: Range): number => Math.min(high, Math.max(low, value));
+
+export function makeFrame(view: View, measured: Size | null): Frame {
+  const size = measured ?? ASSUMED;
+  const along = (pixels: number, whole: number) =>
+    measured ? round(pixels) : `${round((100 * pixels) / whole)}%`;
+  return {
+    ...size,
+    view,
+    x: scaleLinear(view.x, [0, size.width]),
+    y: scaleLinear(view.y, [size.height, 0]),
+    place: ([x, y]) => ({ x: along(x, size.width), y: along(y, size.height) }),
+    contains: ([x, y]) => x > -0.5 && x < size.width + 0.5 && y > -0.5 && y < size.height + 0.5,
+  };
+}
+
+export const FrameContext = createContext<Frame>(makeFrame({ x: [0, 1], y: [0, 1] }, null));
+
+export const useFrame = (): Frame => useContext(FrameContext);
+
+/** A range that holds the values, with `room` of their span to spare on each side. */
+export function rangeAround(values: readonly number[], room = 0.08): Range {
+  const low = values.reduce((a, b) => Math.min(a, b), Infinity);
+  const high = values.reduce((a, b) => Math.max(a, b), -Infinity);
+  if (low > high) return [0, 1];
+  const spare = low === high ? Math.abs(low) / 2 || 1 : (high - low) * room;
+  return [low - spare, high + spare];
+}

@@ -1,0 +1,112 @@
+/** What a chart shows, as plain data, and the edits that a visitor can make to it. */
+import { type Range, rangeAround, type View } from "./parts/frame";
+
+export const RESISTANT_LAYERS = {
+  huber: "Huber",
+  quantile: "Median",
+  ransac: "RANSAC",
+  theil_sen: "Theil-Sen",
+  mm: "MM",
+  tree: "Tree",
+} as const;
+
+export const TREATMENT_LAYERS = { winsorised: "Winsorised y", log: "Log scale" } as const;
+
+export const BASIC_LAYERS = {
+  map: "Influence map",
+  without: "Line without it",
+  residuals: "Residuals",
+  squares: "Squares",
+  band: "Confidence band",
+  sizes: "Size by Cook’s distance",
+} as const;
+
+export const LAYERS = { ...BASIC_LAYERS, ...RESISTANT_LAYERS, ...TREATMENT_LAYERS };
+
+export type Layer = keyof typeof LAYERS;
+
+/** Points as Python hands them over: a built-in set, or pasted columns. */
+export interface SceneData {
+  title: string;
+  x: number[];
+  y: number[];
+  /** One name a point, or none at all. */
+  names: string[];
+  x_label: string;
+  y_label: string;
+  /** Where the data come from, and how they were read. */
+  credit: string;
+  selected: number;
+  view: View | null;
+}
+
+export interface Scene extends SceneData {
+  view: View;
+  layers: Layer[];
+}
+
+export const MOST_POINTS = 5000;
+
+export const DEFAULT_LAYERS: Layer[] = ["map", "without"];
+
+export const viewAround = ({ x, y }: Pick<Scene, "x" | "y">): View => ({
+  x: rangeAround(x, 0.1),
+  y: rangeAround(y, 0.18),
+});
+
+export const sceneOf = (data: SceneData, layers: Layer[] = DEFAULT_LAYERS): Scene => ({
+  ...data,
+  view: data.view ?? viewAround(data),
+  layers,
+});
+
+export const pointName = (scene: Scene, index: number): string => scene.names[index] || `Point ${index + 1}`;
+
+/** A typed value may lie out of view: widen the view to it. */
+function including(range: Range, value: number): Range {
+  if (value >= range[0] && value <= range[1]) return range;
+  const [low, high] = rangeAround([...range, value]);
+  return value < range[0] ? [low, range[1]] : [range[0], high];
+}
+
+export function selecting(scene: Scene, selected: number): Scene {
+  const x = including(scene.view.x, scene.x[selected] ?? 0);
+  const y = including(scene.view.y, scene.y[selected] ?? 0);
+  return { ...scene, selected, view: x === scene.view.x && y === scene.view.y ? scene.view : { x, y } };
+}
+
+export const moving = (scene: Scene, index: number, x: number, y: number): Scene =>
+  selecting({ ...scene, x: scene.x.with(index, x), y: scene.y.with(index, y) }, index);
+
+export function adding(scene: Scene, x: number, y: number, name = ""): Scene {
+  if (scene.x.length >= MOST_POINTS) return scene;
+  const names = scene.names.length ? [...scene.names, name] : [];
+  return selecting({ ...scene, x: [...scene.x, x], y: [...scene.y, y], names }, scene.x.length);
+}
+
+export function cloning(scene: Scene): Scene {
+  const { x, y, selected, names } = scene;
+  return adding(scene, x[selected] ?? 0, y[selected] ?? 0, names[selected]);
+}
+
+/** Removes the selected point. The last point stays, so that there is always one to hold. */
+export function removing(scene: Scene): Scene {
+  if (scene.x.length === 1) return scene;
+  const rest = <T>(values: T[]) => values.toSpliced(scene.selected, 1);
+  const fewer = { ...scene, x: rest(scene.x), y: rest(scene.y), names: rest(scene.names) };
+  return selecting(fewer, Math.min(scene.selected, fewer.x.length - 1));
+}
+
+/** Scales the view about its middle. Zooming in stops at the view that just holds every point. */
+export function zooming(scene: Scene, factor: number): Scene {
+  const snug = viewAround(scene);
+  const scaled = (axis: "x" | "y"): Range => {
+    const [low, high] = scene.view[axis];
+    const [least, most] = snug[axis];
+    const span = (high - low) * factor;
+    if (span <= most - least) return snug[axis];
+    const start = Math.max(most - span, Math.min(least, (low + high - span) / 2));
+    return span > 1e101 ? [low, high] : [start, start + span];
+  };
+  return { ...scene, view: { x: scaled("x"), y: scaled("y") } };
+}

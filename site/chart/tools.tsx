@@ -1,0 +1,178 @@
+/** Buttons and fields that edit a chart. */
+import { useState } from "preact/hooks";
+import { Dialog } from "../ui/dialog";
+import { NumberField } from "../ui/number-field";
+import type { ChartModel } from "./model";
+import { settle } from "./parts/handle";
+import {
+  adding,
+  cloning,
+  LAYERS,
+  type Layer,
+  MOST_POINTS,
+  moving,
+  pointName,
+  removing,
+  zooming,
+} from "./scene";
+
+interface ToolProps {
+  model: ChartModel;
+}
+
+/** `aria-disabled`, since a button that disables itself would drop the keyboard's focus. */
+export function Tool(props: { onClick(): void; isOff?: boolean; isPressed?: boolean; children: string }) {
+  return (
+    <button
+      type="button"
+      aria-disabled={props.isOff || undefined}
+      aria-pressed={props.isPressed}
+      onClick={props.isOff ? undefined : props.onClick}
+    >
+      {props.children}
+    </button>
+  );
+}
+
+function Coordinate({ model, index, axis }: ToolProps & { index: number; axis: "x" | "y" }) {
+  const { scene } = model;
+  const spot = { x: scene.x[index] ?? 0, y: scene.y[index] ?? 0 };
+  const commit = (value: number) => {
+    const to = { ...spot, [axis]: value };
+    model.edit(moving(model.scene, index, to.x, to.y));
+  };
+  return <NumberField label={`${axis} of ${pointName(scene, index)}`} value={spot[axis]} onCommit={commit} />;
+}
+
+const PAGE = 100;
+
+function PointTable({ model }: ToolProps) {
+  const { scene } = model;
+  const [shown, setShown] = useState(PAGE);
+  return (
+    <div class="table-scroll">
+      <table class="point-table">
+        <thead>
+          <tr>
+            <th>Selected</th>
+            <th>{scene.x_label}</th>
+            <th>{scene.y_label}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {scene.x.slice(0, shown).map((_, index) => (
+            <tr key={index}>
+              <td>
+                <label class="field">
+                  <input
+                    type="radio"
+                    name="point"
+                    checked={index === scene.selected}
+                    onChange={() => model.select(index)}
+                  />
+                  {pointName(scene, index)}
+                </label>
+              </td>
+              {(["x", "y"] as const).map((axis) => (
+                <td key={axis}>
+                  <Coordinate model={model} index={index} axis={axis} />
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {shown < scene.x.length && <Tool onClick={() => setShown(shown + 5 * PAGE)}>Show more points</Tool>}
+    </div>
+  );
+}
+
+export function PointTools({ model }: ToolProps) {
+  const { scene } = model;
+  const [isTableOpen, setTableOpen] = useState(false);
+  const middle = (axis: "x" | "y") =>
+    settle((scene.view[axis][0] + scene.view[axis][1]) / 2, scene.view[axis]);
+  const isFull = scene.x.length >= MOST_POINTS;
+  return (
+    <fieldset class="row" aria-label="Selected point">
+      {(["x", "y"] as const).map((axis) => (
+        <span key={axis} class="field coordinate">
+          {axis}
+          <Coordinate model={model} index={scene.selected} axis={axis} />
+        </span>
+      ))}
+      <span class="joined">
+        <Tool isOff={isFull} onClick={() => model.edit(adding(scene, middle("x"), middle("y")))}>
+          Add
+        </Tool>
+        <Tool isOff={isFull} onClick={() => model.edit(cloning(scene))}>
+          Clone
+        </Tool>
+        <Tool isOff={scene.x.length === 1} onClick={() => model.edit(removing(scene))}>
+          Remove
+        </Tool>
+        <Tool onClick={() => setTableOpen(true)}>Table</Tool>
+      </span>
+      {isTableOpen && (
+        <Dialog title="All points" onClose={() => setTableOpen(false)}>
+          <PointTable model={model} />
+        </Dialog>
+      )}
+    </fieldset>
+  );
+}
+
+export function HistoryTools({ model }: ToolProps) {
+  return (
+    <span class="joined">
+      <Tool isOff={!model.canUndo} onClick={() => model.undo()}>
+        Undo
+      </Tool>
+      <Tool isOff={!model.canRedo} onClick={() => model.redo()}>
+        Redo
+      </Tool>
+      <Tool onClick={() => model.reset()}>Reset</Tool>
+    </span>
+  );
+}
+
+export function ZoomTools({ model }: ToolProps) {
+  return (
+    <span class="joined">
+      <Tool onClick={() => model.edit(zooming(model.scene, 2))}>Zoom out</Tool>
+      <Tool onClick={() => model.edit(zooming(model.scene, 0.5))}>Zoom in</Tool>
+    </span>
+  );
+}
+
+export function GuessTools({ model }: ToolProps) {
+  const { areLinesHidden } = model;
+  return (
+    <span class="joined">
+      <Tool onClick={() => (areLinesHidden ? model.reveal() : model.hideLines())}>
+        {areLinesHidden ? "Reveal" : "Hide lines"}
+      </Tool>
+      <Tool onClick={() => (model.guess ? model.clearGuess() : model.startGuess())}>
+        {model.guess ? "Clear guess" : "Guess the line"}
+      </Tool>
+    </span>
+  );
+}
+
+export function LayerSwitches({ model, layers, legend }: ToolProps & { layers: Layer[]; legend: string }) {
+  return (
+    <fieldset class="row switches" aria-label={legend}>
+      <span class="row-title">{legend}</span>
+      {layers.map((layer) => (
+        <label key={layer} class={`switch tone-${layer}`}>
+          <input
+            type="checkbox"
+            checked={model.scene.layers.includes(layer)}
+            onChange={() => model.toggle(layer)}
+          />
+          {LAYERS[layer]}
+        </label>
+      ))}
+    </fieldset>
+  );
+}

@@ -1,0 +1,25 @@
+import { type Page, pageAddress } from "../offline/addresses";
+
+export function Masthead({ page }: { page: Page }) {
+  const current = (name: Page) => (name === page ? "page" : undefined);
+  return (
+    <header>
+      <nav class="masthead" aria-label="Site">
+        <a class="wordmark" href={pageAddress("lesson")}>
+          <svg width="22" height="22" viewBox="0 0 22 22" aria-hidden="true">
+            <path d="M2 16 20 8" stroke="var(--accent)" stroke-width="2.2" stroke-linecap="round" />
+            <path d="m9 14 3.5 6h-7z" fill="var(--compare)" />
+            <circle cx="17.5" cy="4.5" r="3" fill="var(--accent)" />
+          </svg>
+          Leverline
+        </a>
+        <a href={pageAddress("lesson")} aria-current={current("lesson")}>
+          Lesson
+        </a>
+        <a href={pageAddress("workbench")} aria-current={current("workbench")}>
+          Workbench
+        </a>
+      </nav>
+    </header>
+  );
+}
