@@ -1,0 +1,56 @@
+/** Starts a worker and hands it the runtime. The worker fetches nothing, so it can have any origin. */
+
+import { download, nearlyDownloaded } from "./downloads";
+import type { Request, Wasm } from "./protocol";
+
+const INTERPRETER = ["worker", "interpreter", "python"];
+const PACKS = ["numpy", "chart"];
+/** About a round trip's worth on a fast line, so that the line does not fall idle between the stages. */
+const OVERLAP_BYTES = 400_000;
+
+/** Gives what `load` gives, however many tries it takes. */
+export type Persist = <T>(load: () => Promise<T>) => Promise<T>;
+
+export const startingAssets = () => [...INTERPRETER, ...Object.keys(RUNTIME.libraries), ...PACKS];
+
+/** From disk and in a sandbox only a data: worker starts, and compiled modules cannot be sent to it. */
+const isOpaque = () => self.origin === "null" || location.protocol === "file:";
+
+export const packBytes = (name: string) => download(name, (response) => response.arrayBuffer());
+
+function wasm(name: string): Promise<Wasm> {
+  return isOpaque() ? packBytes(name) : download(name, (response) => WebAssembly.compileStreaming(response));
+}
+
+function workerAddress(): Promise<string> {
+  return download("worker", async (response) => {
+    const source = await response.text();
+    return isOpaque()
+      ? `data:text/javascript;base64,${btoa(source)}`
+      : URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  });
+}
+
+/**
+ * The interpreter is downloaded first, so that it starts while NumPy is still on its way.
+ * `adopt` gets the worker as soon as it exists.
+ */
+export async function launch(persist: Persist, adopt: (worker: Worker) => void): Promise<void> {
+  const boot = Promise.all([persist(() => wasm("interpreter")), persist(() => packBytes("python"))]);
+  const rest = nearlyDownloaded(INTERPRETER, OVERLAP_BYTES).then(() => {
+    const libraries = Object.entries(RUNTIME.libraries).map(async ([name, path]): Promise<Request> => {
+      return { type: "library", path, wasm: await persist(() => wasm(name)) };
+    });
+    const packs = PACKS.map(async (name): Promise<Request> => {
+      return { type: "pack", pack: await persist(() => packBytes(name)) };
+    });
+    return Promise.all([...packs, ...libraries]);
+  });
+
+  const worker = new Worker(await persist(workerAddress), { type: "module" });
+  adopt(worker);
+  const [interpreter, pack] = await boot;
+  worker.postMessage({ type: "boot", wasm: interpreter, pack } satisfies Request);
+  for (const request of await rest) worker.postMessage(request);
+  worker.postMessage({ type: "warm" } satisfies Request);
+}
