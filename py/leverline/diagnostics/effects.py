@@ -1,0 +1,130 @@
+"""What leaving rows out does to coefficients: each row alone, or several together."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from leverline.arrays import Floats, Integers, Mask, read_only
+from leverline.diagnostics.influence import Influence
+from leverline.diagnostics.refit import all_but, infer_like, refit
+from leverline.model.distributions import t_two_sided_each
+from leverline.model.inference import Inference
+
+ALPHA = 0.05
+# An estimate this much smaller than it was has become 0 up to rounding, and has no sign.
+NEGLIGIBLE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    """Estimates with all rows and without some. Entries are rows or coefficients, as the maker says."""
+
+    estimate: Floats
+    std_error: Floats
+    p_value: Floats
+    estimate_without: Floats
+    std_error_without: Floats
+    df_without: int
+    alpha: float = ALPHA
+
+    @cached_property
+    def p_value_without(self) -> Floats:
+        t = self.estimate_without / np.where(self.std_error_without > 0, self.std_error_without, np.nan)
+        return read_only(t_two_sided_each(t, self.df_without))
+
+    @property
+    def change(self) -> Floats:
+        """Without less with, in the coefficient's own units."""
+        return self.estimate_without - self.estimate
+
+    @property
+    def change_in_errors(self) -> Floats:
+        """The change in standard errors of the fit without the rows, which they cannot have distorted."""
+        return self.change / np.where(self.std_error_without > 0, self.std_error_without, np.nan)
+
+    @property
+    def changes_sign(self) -> Mask:
+        size, size_without = np.abs(self.estimate), np.abs(self.estimate_without)
+        both_have_signs = np.minimum(size, size_without) > NEGLIGIBLE * np.maximum(size, size_without)
+        return both_have_signs & ((self.estimate > 0) != (self.estimate_without > 0))
+
+    @property
+    def changes_significance(self) -> Mask:
+        before, after, alpha = self.p_value, self.p_value_without, self.alpha
+        return ((before < alpha) & (after >= alpha)) | ((before >= alpha) & (after < alpha))
+
+    def to_dict(self) -> dict[str, Floats | Mask]:
+        """Columns of equal length, ready for a data frame."""
+        sides = [name + side for side in ("", "_without") for name in ("estimate", "std_error", "p_value")]
+        changes = ["change", "change_in_errors", "changes_sign", "changes_significance"]
+        return {name: getattr(self, name) for name in sides + changes}
+
+
+@dataclass(frozen=True, eq=False)
+class JointInfluence:
+    """`effects` has an entry for each coefficient. `cooks_distance` is that of the rows as one group."""
+
+    effects: Effects
+    cooks_distance: float
+    without: Inference
+
+
+def each_row_left_out(influence: Influence, coefficient: int) -> tuple[Floats, Floats]:
+    """One coefficient and its classical standard error without each row in turn, with no refit."""
+    solution = influence.solution
+    slack = influence.one_minus_leverage
+    variance = np.square(solution.basis @ solution.inverse_root[coefficient])
+    variance /= np.where(slack > 0, slack, np.nan)
+    variance += solution.unit_errors[coefficient] ** 2
+    estimate = solution.coefficients[coefficient] - influence.dfbeta[:, coefficient]
+    return estimate, influence.deleted_sigma * np.sqrt(variance)
+
+
+def row_effects(
+    influence: Influence,
+    inference: Inference,
+    coefficient: int,
+    indices: Integers,
+    *,
+    clusters: Integers | None = None,
+    alpha: float = ALPHA,
+) -> Effects:
+    """An entry for each of these rows, left out alone. HC3 and clustered errors cost a refit for each."""
+    estimate, std_error = (values[indices] for values in each_row_left_out(influence, coefficient))
+    if inference.errors != "classical":
+        for place in range(len(indices)):
+            alone = joint_influence(inference, indices[place : place + 1], clusters=clusters)
+            std_error[place] = alone.effects.std_error_without[coefficient]
+    whole = (inference.solution.coefficients, inference.std_errors, inference.p_values)
+    before, error, p_value = (np.broadcast_to(values[coefficient], len(indices)) for values in whole)
+    df = inference.df - (clusters is None)
+    return Effects(before, error, p_value, read_only(estimate), read_only(std_error), df, alpha)
+
+
+def joint_influence(
+    inference: Inference, indices: Integers, *, clusters: Integers | None = None, alpha: float = ALPHA
+) -> JointInfluence:
+    """Leave these rows out together. It refits: a downdate cancels for just the rows that matter most."""
+    solution = inference.solution
+    keep = all_but(indices, len(solution.response))
+    rest = refit(solution, keep)
+    without = infer_like(inference, rest.solution, clusters, keep)
+    estimate, std_error = (
+        read_only(rest.widened(v)) for v in (rest.solution.coefficients, without.std_errors)
+    )
+    effects = Effects(
+        solution.coefficients,
+        inference.std_errors,
+        inference.p_values,
+        estimate,
+        std_error,
+        without.df,
+        alpha,
+    )
+    distance = math.nan
+    if rest.estimable.all() and solution.rss > 0:
+        shift = np.linalg.solve(solution.inverse_root, effects.change)
+        distance = float(shift @ shift) / (solution.p * solution.sigma**2)
+    return JointInfluence(effects, distance, without)
