@@ -1,0 +1,41 @@
+"""A seeded sample of rows from which every coefficient can still be estimated."""
+
+import numpy as np
+
+from leverline.arrays import Floats, Integers
+from leverline.robust.problem import unit_rows
+from leverline.seeded import Stream
+
+_ROWS_PER_LEVEL = 20
+
+
+def sample_rows(columns: Floats, size: int, stream: Stream) -> Integers:
+    """About `size` of the rows, in order, and more where a rare level would have too few.
+
+    A level that the sample missed, or met only in an outlier, would start the full fit far away.
+    """
+    n = columns.shape[1]
+    # One row from each of `size` equal stretches.
+    edges = np.arange(size + 1, dtype=np.int64) * n // size
+    rows = (edges[:-1] + stream.uniform(size) * np.diff(edges)).astype(np.intp)
+    if _balanced_leverage(columns.take(rows, axis=1)).max() < 1 / _ROWS_PER_LEVEL:
+        return rows
+    chosen = stream.uniform(n) < _ROWS_PER_LEVEL * _balanced_leverage(columns) - size / n
+    chosen[rows] = True
+    return chosen.nonzero()[0]
+
+
+def squared_reach(columns: Floats, gram: Floats) -> Floats:
+    """x' gram^-1 x for every row: how uncertain a fit with that Gram matrix is at the row."""
+    ridged = gram + np.diag(1e-12 * (gram.diagonal() + 1))
+    whitened = np.linalg.inv(np.linalg.cholesky(ridged)) @ columns
+    reach: Floats = np.einsum("ij,ij->j", whitened, whitened)
+    return reach
+
+
+def _balanced_leverage(columns: Floats) -> Floats:
+    """Leverage once all rows have one length: high for rare levels, but not for far outliers."""
+    balanced = columns * unit_rows(columns)
+    leverage = squared_reach(balanced, balanced @ balanced.T)
+    # Leverages sum to the rank. Where a level is absent, the rows count as too few.
+    return leverage if leverage.sum() > len(columns) - 0.5 else np.maximum(leverage, 1 / _ROWS_PER_LEVEL)
