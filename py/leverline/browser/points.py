@@ -1,0 +1,17 @@
+"""Where a chart's points come from."""
+
+from leverline.analysis.scene import data
+from leverline.tables.read import read_table
+
+
+def built_in(name: str) -> data.SceneData:
+    return data.built_in(name)
+
+
+def catalogue() -> list[data.SceneData]:
+    """Every built-in scene, the opening one first."""
+    return [data.built_in(name) for name in (data.OPENING, *data.PUBLISHED)]
+
+
+def pasted(text: str) -> data.SceneData:
+    return data.scene_of(read_table(text.encode("utf-8-sig", "replace")))

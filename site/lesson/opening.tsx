@@ -1,0 +1,26 @@
+/** The first screen: a title, one line of invitation and the main chart. */
+import type { ChartStart } from "../chart/analysis";
+import { Chart } from "../chart/chart";
+import { useChart } from "../chart/model";
+import type { SceneData } from "../chart/scene";
+import "./opening.css";
+
+export interface OpeningProps {
+  start: ChartStart;
+  datasets: SceneData[];
+}
+
+export function Opening({ start, datasets }: OpeningProps) {
+  const model = useChart(start);
+  return (
+    <>
+      <h1>Which rows control your regression?</h1>
+      <p class="invitation">
+        Drag the <strong class="tone-accent">blue point</strong> and watch the line follow.
+      </p>
+      <div data-chart="main">
+        <Chart model={model} datasets={datasets} />
+      </div>
+    </>
+  );
+}
