@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from leverline import words
+
 MOST_ROWS_NAMED = 100
 
 
@@ -32,3 +34,14 @@ class Note:
 
     def __str__(self) -> str:
         return self.text
+
+
+def unreadable_note(name: str, unreadable: dict[int, str], what: str) -> Note:
+    rows = [position + 1 for position in unreadable]
+    cell = unreadable[rows[0] - 1][:60]
+    is_styled = any(map(str.isdigit, cell))
+    text = f"Row {rows[0]}, {name}: '{cell}' is not {what}{' written like the others' if is_styled else ''}"
+    if len(rows) > 1:
+        text += f", nor {'is row' if len(rows) == 2 else 'are rows'} {words.listing(rows[1:], 5)}"
+    text += ". It counts as missing until you correct it." if len(rows) == 1 else ". They count as missing."
+    return Note("unreadable", text, True, name, tuple(rows[:MOST_ROWS_NAMED]))

@@ -1,17 +1,84 @@
 """Open a file as a table."""
 
-import csv
-import io
-from pathlib import Path
-from typing import Any
+import os
+from dataclasses import replace
+from typing import IO, Any, Unpack
 
-from leverline.tables.frames import as_table
-from leverline.tables.table import Table
+from leverline.errors import DataError
+from leverline.tables import limits
+from leverline.tables.decoding import Text
+from leverline.tables.delimited import Delimited
+from leverline.tables.layout import find_layout
+from leverline.tables.options import ReadOptions, check_options, columns_named
+from leverline.tables.packed import unpack
+from leverline.tables.stored import store
+from leverline.tables.table import Progress, Table, require_names
+
+_HEAD_BYTES = 1 << 18
+_HEAD_LINES = 50
 
 
-def read_table(source: Any) -> Table:
-    if not isinstance(source, bytes):
-        source = source.read() if hasattr(source, "read") else Path(source).read_bytes()
-    names, *rows = csv.reader(io.StringIO(source.decode("utf-8-sig")))
-    cells = [[None if cell in ("", "NA") else cell for cell in column] for column in zip(*rows, strict=True)]
-    return as_table(dict(zip(names, cells, strict=True)))
+def read_table(
+    source: str | os.PathLike[str] | bytes | IO[Any],
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[ReadOptions],
+) -> Table:
+    """Opens CSV, TSV or space-separated text, plain or in gzip or zip, or an xlsx, xls or ods workbook.
+
+    Only the start of a large file is read here. Columns are read when first used, and
+    `progress` then gets the fraction done. `table.notes` tells what was guessed, and
+    these options overrule the guesses:
+
+    - `sheet`: the name of a sheet, or of a file in a zip archive.
+    - `encoding`, `separator` (" " is any run of blanks), `quotes` (False: quotes are plain text).
+    - `header_line`: the line with the names, from 1; 0 for none.
+    - `pad_short_rows`: whether a row with too few cells lacks only its last ones.
+    - `keep_footer`: read the totals and footnotes below the table as data.
+    - `types`: {column: "number" | "boolean" | "date" | "category"}.
+    - `decimal` ("." or ","), `date_order` ("dmy", "mdy" or "ymd"), `keep_na` (NA is a label) and
+      `keep_case` (a and A differ): one value for all columns, or {column: value}.
+
+    >>> read_table(b"dose;gain\\n1,5;20%\\n2,5;35%\\n")["dose"].values
+    array([1.5, 2.5])
+    """
+    check_options(options)
+    original = store(source)
+    unpacked = unpack(original, options.get("sheet"))
+    if unpacked.is_sheet:
+        options.update({"encoding": "utf-8", "separator": ",", "quotes": True})
+    first_bytes = unpacked.text.head(_HEAD_BYTES)
+    if not first_bytes:
+        raise DataError("The file is empty. Export or copy the data again.")
+    text = Text(unpacked.text, first_bytes, options.get("encoding"))
+    head, is_whole = _head(text)
+    layout = find_layout(head, text.decode, options, is_whole=is_whole)
+    if unpacked.decimal:
+        layout = replace(layout, habits=replace(layout.habits, decimal=unpacked.decimal))
+    require_names(columns_named(options), list(layout.columns))
+    return Table(
+        Delimited(
+            original,
+            text,
+            layout,
+            options,
+            head=None if is_whole else head,
+            sheet_notes=unpacked.notes,
+            is_sheet=unpacked.is_sheet,
+            progress=progress,
+        )
+    )
+
+
+def _head(text: Text) -> tuple[bytes, bool]:
+    """Enough of the text to judge its layout, and whether that is all of it."""
+    size = _HEAD_BYTES
+    while True:
+        head = text.stored.head(size)
+        lines = max(head.count(b"\n"), head.count(b"\r"))
+        if len(head) < size or lines >= _HEAD_LINES or size > limits.ROW_SIZE.most:
+            break
+        size *= 4
+    limits.ROW_SIZE.check(len(head) // (lines + 1), "The first line")
+    text.meet(head, len(head))
+    return head[text.start :], len(head) < size

@@ -1,0 +1,136 @@
+"""Dates, with one order of day, month and year for a whole column."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from leverline.arrays import Floats, Integers
+from leverline.tables.cells import Cells, whole_numbers
+from leverline.tables.column import SECONDS_A_DAY, date_text
+from leverline.tables.notes import Choice, Note
+from leverline.tables.number_columns import Habits, Reading
+from leverline.tables.tokens import Bytes
+
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBER = {"sept": 9} | {
+    spelling: number for number, month in enumerate(_MONTHS.split(), 1) for spelling in (month, month[:3])
+}
+_TIME = (
+    r"(?:(?:t|,? +)(?P<hour>00?):(?P<minute>00)(?::(?P<second>00)(?:[.,](?P<fraction>0{1,9}))?)? ?"
+    r"(?P<half>[ap]m)? ?(?:z|utc|gmt|(?P<zone>[-+])(?P<zone_hour>00)(?::?(?P<zone_minute>00))?)?)?"
+)
+_NAMED = r"(?P<name>[a-z]{3,9})\.?"
+_DAY = r"(?P<day>00?)(?:st|nd|rd|th|\.)?"
+_FORMS = (
+    r"(?P<year>0000)(?P<mark>[-/.])(?P<month>00?)(?P=mark)(?P<day>00?)",
+    r"(?P<a>00?)(?P<mark>[-/])(?P<b>00?)(?P=mark)(?P<c>0000|00)",
+    r"(?P<a>00?)(?P<mark>\.) ?(?P<b>00?)\. ?(?P<c>0000)",
+    r"(?P<a>00)(?P<mark>\.)(?P<b>00)\.(?P<c>00)",
+    rf"(?:[a-z]{{3,9}}, )?{_DAY}[- /]?{_NAMED},?[- /]?(?P<year>0000|00)",
+    rf"(?:[a-z]{{3,9}}, )?{_NAMED}[- ]{_DAY},?[- ](?P<year>0000)",
+    rf"{_NAMED}[- ](?P<year>0000)",
+    r"(?P<year>0000)-(?P<month>00)",
+    r"(?P<year>0000)年(?P<month>00?)月(?P<day>00?)日",
+)
+_ORDERS = {
+    "dmy": {"day": "a", "month": "b", "year": "c"},
+    "mdy": {"month": "a", "day": "b", "year": "c"},
+    "ymd": {"year": "a", "month": "b", "day": "c"},
+}
+_LABELS = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
+_CHOICES = tuple(Choice(order, label.capitalize()) for order, label in _LABELS.items())
+_FIRST_SHORT_YEAR = 69  # As in POSIX: 69 is 1969 and 68 is 2068.
+
+
+@dataclass(frozen=True)
+class DateShape:
+    """`places` says which of the shape's digits spell each field."""
+
+    places: dict[str, slice]
+    marks: dict[str, str | None]
+
+    @property
+    def needs_order(self) -> bool:
+        return "a" in self.places
+
+    def values(self, digits: Bytes, order: str) -> Floats:
+        def field(name: str, default: int = 0) -> Integers:
+            place = self.places.get(_ORDERS[order].get(name, name) if self.needs_order else name)
+            return whole_numbers(digits[place]) if place else np.full(digits.shape[1], default)
+
+        year, day = field("year"), field("day", 1)
+        month = field("month", _MONTH_NUMBER.get(self.marks.get("name") or "", 0))
+        year = np.where(year < 100, year + np.where(year < _FIRST_SHORT_YEAR, 2000, 1900), year)
+        months = (year - 1970) * 12 + month - 1
+        first, following = (m.astype("M8[M]").astype("M8[D]").astype(np.int64) for m in (months, months + 1))
+        hour, minute, second = field("hour"), field("minute"), field("second")
+        is_valid = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
+        is_valid &= (hour <= 24) & (minute < 60) & (second <= 60)
+        if self.marks["half"]:
+            hour = hour % 12 + (12 if self.marks["half"] == "pm" else 0)
+        ahead = (field("zone_hour") * 60 + field("zone_minute")) * (-1 if self.marks["zone"] == "-" else 1)
+        fraction = field("fraction") / 10 ** len(self.marks["fraction"] or "")
+        seconds = (hour * 60 + minute - ahead) * 60 + second + fraction
+        return np.where(is_valid, first + day - 1 + seconds / SECONDS_A_DAY, np.nan)
+
+
+@lru_cache(maxsize=1024)
+def date_shape(shape: str) -> DateShape | None:
+    if shape.count("0") < 3 or len(shape) > 48:
+        return None
+    shape = shape.lower().replace("\u202f", " ")
+    for form in _FORMS:
+        found = re.fullmatch(form + _TIME, shape)
+        if found and found.groupdict().get("name", "may") in _MONTH_NUMBER:
+            places = {
+                name: slice(shape.count("0", 0, found.start(name)), shape.count("0", 0, found.end(name)))
+                for name, text in found.groupdict().items()
+                if text and text[0] == "0"
+            }
+            return DateShape(places, found.groupdict())
+    return None
+
+
+def date_shapes(cells: Cells) -> dict[int, DateShape]:
+    return {index: found for index, shape in enumerate(cells.shapes) if (found := date_shape(shape))}
+
+
+def read_dates(
+    name: str, cells: Cells, shapes: dict[int, DateShape], order: str | None, habits: Habits
+) -> Reading:
+    def under(order: str) -> Floats:
+        values = np.full(len(cells), np.nan)
+        for index, shape in shapes.items():
+            values[cells.positions(index)] = shape.values(cells.digits(index), order)
+        return values
+
+    unordered = [shape for shape in shapes.values() if shape.needs_order]
+    if not unordered:
+        return Reading(under("ymd"))
+    doubt, rows = "", ()
+    if order is None:
+        has_points = all(shape.marks["mark"] == "." for shape in unordered)
+        is_european = has_points or habits.decimal == "," or habits.separator == ";"
+        readings = {one: under(one) for one in (("dmy", "mdy") if is_european else ("mdy", "dmy"))}
+        order, other = sorted(readings, key=lambda one: np.count_nonzero(np.isnan(readings[one])))
+        values, rival = readings[order], readings[other]
+        differing = np.flatnonzero(np.abs(values - rival) > 0)
+        is_proven = (np.isnan(rival) & ~np.isnan(values)).any()
+        is_contradicted = (np.isnan(values) & ~np.isnan(rival)).any()
+        if len(differing) and (is_contradicted or not (is_proven or has_points)):
+            at = int(differing[0])
+            doubt = f"Row {at + 1}, {name}: '{cells.texts([at])[0]}' could be "
+            doubt += f"{date_text(values[at])} or {date_text(rival[at])}. "
+            rows = (at + 1,)  # type: ignore[assignment]
+    else:
+        values = under(order)
+    text = f"{doubt}{name} was read as {_LABELS[order]}."
+    if any(len(shape.marks["c"] or "") == 2 for shape in unordered):
+        text += " Two-digit years run from 1969 to 2068."
+    if doubt:
+        text += " If that is wrong, choose another date order."
+    return Reading(
+        values, notes=(Note("date_order", text, bool(doubt), name, rows, "date_order", order, _CHOICES),)
+    )

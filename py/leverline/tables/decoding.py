@@ -1,0 +1,84 @@
+"""Bytes to text."""
+
+import codecs
+from collections.abc import Iterator
+
+from leverline.errors import DataError
+from leverline.tables.notes import Choice, Note
+from leverline.tables.stored import Stored, spool
+
+_CHOICES = (
+    Choice("utf-8", "UTF-8"),
+    Choice("cp1252", "Western European"),
+    Choice("cp1250", "Central European"),
+    Choice("cp1251", "Cyrillic"),
+    Choice("cp1254", "Turkish"),
+    Choice("mac-roman", "Old Macintosh"),
+    Choice("utf-16", "UTF-16"),
+    Choice("cp932", "Japanese"),
+    Choice("gb18030", "Simplified Chinese"),
+    Choice("big5", "Traditional Chinese"),
+    Choice("cp949", "Korean"),
+)
+_PRINTABLE = "".join(map(chr, range(32, 127)))
+
+
+def detect(sample: bytes) -> str:
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), compat_names=False)["encoding"]
+    if encoding is None:
+        raise DataError("The file is binary, not a table. Save the data as CSV, xlsx or ods.")
+    return encoding
+
+
+class Text:
+    """A file whose separators and digits are ASCII bytes, and the way to decode its cells."""
+
+    def __init__(self, stored: Stored, head: bytes, encoding: str | None) -> None:
+        self._is_guess = encoding is None
+        self._encoding = self._codec = _codec_name(encoding or detect(head))
+        self.stored = stored
+        self.start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
+        if self._codec.startswith("utf-8"):
+            self._codec = "utf-8"
+        elif not _is_single_byte(self._codec):
+            self.stored, self._codec, self.start = spool(_as_utf8(stored, self._codec)), "utf-8", 0
+
+    def meet(self, block: bytes, size: int) -> None:
+        """A large file may be plain ASCII at first: its first other bytes then name the encoding."""
+        if self._is_guess and self._codec == "ascii" and not block.isascii():
+            lines = [line for line in block[:size].splitlines(keepends=True) if not line.isascii()]
+            if lines:
+                self._encoding = self._codec = _codec_name(detect(b"".join(lines)))
+
+    def decode(self, raw: bytes) -> str:
+        return raw.decode(self._codec, "replace")
+
+    def note(self) -> Note:
+        name = "utf-8" if self._encoding in ("ascii", "utf-8-sig") else self._encoding
+        return Note("encoding", f"Text was read as {name}.", option="encoding", value=name, choices=_CHOICES)
+
+
+def _codec_name(encoding: str) -> str:
+    try:
+        b"a".decode(encoding, "replace")
+        return codecs.lookup(encoding).name
+    except (LookupError, ValueError) as error:
+        raise DataError(f"The encoding '{encoding}' is not known. Try utf-8, cp1252 or utf-16.") from error
+
+
+def _is_single_byte(codec: str) -> bool:
+    """Whether every byte stands alone, so that no character can hide a separator or a digit."""
+    decoder = codecs.getincrementaldecoder(codec)
+    keeps_ascii = _PRINTABLE.encode().decode(codec, "replace") == _PRINTABLE
+    return keeps_ascii and all(decoder("replace").decode(bytes([byte])) for byte in range(256))
+
+
+def _as_utf8(stored: Stored, codec: str) -> Iterator[bytes]:
+    try:
+        for index, text in enumerate(codecs.iterdecode(stored.blocks(), codec, "replace")):
+            yield (text if index else text.removeprefix("\ufeff")).encode(errors="replace")
+    except UnicodeError as error:
+        raise DataError(f"The file is not {codec} text. Choose another encoding.") from error

@@ -1,0 +1,123 @@
+"""A delimited file as the source of a table."""
+
+import copy
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from leverline.tables.cells import CellCollector
+from leverline.tables.column import Column
+from leverline.tables.decoding import Text
+from leverline.tables.interpret import interpret
+from leverline.tables.layout import Layout
+from leverline.tables.notes import Note
+from leverline.tables.options import ReadOptions
+from leverline.tables.scan import Rows, pieces, scan
+from leverline.tables.separators import separator_note
+from leverline.tables.stored import Stored, in_memory
+from leverline.tables.table import Progress, Record
+from leverline.tables.tokens import tokenise
+
+_RECORD_BUFFER = 1 << 16
+_RECORDS_AT_A_TIME = 5_000
+
+
+class Delimited:
+    """`head` is the start of the text, or None when opening the file saw all of it."""
+
+    def __init__(
+        self,
+        original: Stored,
+        text: Text,
+        layout: Layout,
+        options: ReadOptions,
+        *,
+        head: bytes | None,
+        sheet_notes: tuple[Note, ...],
+        is_sheet: bool,
+        progress: Progress | None,
+    ) -> None:
+        self.names = tuple(layout.columns)
+        self._original = original
+        self._text = text
+        self._layout = layout
+        self._options = options
+        self._head = head
+        self._sheet_notes = sheet_notes
+        self._is_sheet = is_sheet
+        self._progress = progress
+        self._rows: Rows | None = None
+        self._hash: str | None = None
+
+    def _scan(self, collectors: dict[int, CellCollector], progress: Progress | None = None) -> Rows:
+        if collectors or self._rows is None:
+            keep_footer = bool(self._options.get("keep_footer"))
+            self._rows = scan(self._text, self._layout, collectors, progress or self._progress, keep_footer)
+        return self._rows
+
+    def count_rows(self) -> int:
+        return self._scan({}).count
+
+    def notes(self) -> tuple[Note, ...]:
+        on_rows = self._scan({}).notes
+        on_text = (
+            () if self._is_sheet else (self._text.note(), separator_note(self._layout.dialect.separator))
+        )
+        return (*self._sheet_notes, *on_text, *self._layout.notes, *on_rows)
+
+    def read(self, names: Sequence[str], progress: Progress | None) -> list[Column]:
+        layout = self._layout
+        collectors = {layout.columns[name]: CellCollector(name) for name in names}
+        rows = self._scan(collectors, progress)
+        columns = []
+        for name, collector in zip(names, collectors.values(), strict=True):
+            cells = collector.finish(rows.count, self._text.decode, quotes=layout.dialect.quotes)
+            column = interpret(name, cells, self._options, layout.habits)
+            columns.append(
+                replace(column, unreadable=dict(sorted({**column.unreadable, **rows.broken}.items())))
+            )
+        return columns
+
+    def records(self, positions: Sequence[int]) -> list[Record]:
+        offsets = self._scan({}).offsets
+        wanted = sorted(set(positions))
+        lines = []
+        with self._text.stored.open(_RECORD_BUFFER) as file:
+            for position in wanted:
+                file.seek(int(offsets[position]))
+                lines += [file.read(int(offsets[position + 1] - offsets[position])), b"\n"]
+        records = tokenise(self._layout.dialect, *lines).records(range(len(wanted)), self._text.decode)
+        by_position = dict(zip(wanted, records, strict=True))
+        return [self._named_cells(by_position[position]) for position in positions]
+
+    def iter_records(self) -> Iterator[list[Record]]:
+        left = self.count_rows()
+        for _, piece in pieces(self._text, self._layout, self._progress):
+            rows = range(min(len(piece), left))
+            left -= len(rows)
+            for start in rows[::_RECORDS_AT_A_TIME]:
+                records = piece.records(rows[start : start + _RECORDS_AT_A_TIME], self._text.decode)
+                yield [self._named_cells(record) for record in records]
+
+    def _named_cells(self, record: Record) -> Record:
+        """One text for each name. A long row's extra cells stay with its last, so that none is lost."""
+        layout = self._layout
+        if len(record) == layout.width == len(self.names):
+            return record
+        cells = [record[at] if at < len(record) else "" for at in layout.columns.values()]
+        if any(cell.strip() for cell in record[layout.width :]):
+            cells[-1] = layout.dialect.separator.join([cells[-1], *record[layout.width :]])
+        return cells
+
+    def sha256(self) -> str:
+        self._hash = self._hash or self._original.sha256()
+        return self._hash
+
+    def sample(self) -> "Delimited":
+        if self._head is None:
+            return self
+        sample = copy.copy(self)
+        sample._text = copy.copy(self._text)
+        complete = tokenise(self._layout.dialect, self._head).used
+        sample._text.stored, sample._text.start = in_memory(self._head[:complete]), 0
+        sample._head = sample._rows = sample._progress = None
+        return sample

@@ -1,0 +1,122 @@
+"""From raw cells to a typed column. The type is decided from every cell, never from a sample."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from leverline import words
+from leverline.arrays import Floats, Integers
+from leverline.tables.categories import read_category
+from leverline.tables.cells import Cells
+from leverline.tables.column import KINDS, Column, Kind
+from leverline.tables.date_columns import date_shapes, read_dates
+from leverline.tables.notes import Choice, Note, unreadable_note
+from leverline.tables.number_columns import Habits, Reading, number_shapes, read_numbers
+from leverline.tables.number_shapes import NumberShape
+from leverline.tables.options import ReadOptions, for_column
+from leverline.tables.spellings import is_failed_number, is_missing, truth
+
+_CHOICES = tuple(Choice(kind, kind.capitalize()) for kind in KINDS)
+_PLURALS = {"number": "numbers", "date": "dates", "boolean": "true or false", "category": "categories"}
+_SINGULARS = {"number": "a number", "date": "a date", "boolean": "true or false"}
+_FEW_LEVELS = 12
+
+
+def interpret(name: str, cells: Cells, options: ReadOptions, habits: Habits) -> Column:
+    asked: Kind | None = for_column(options, "types", name)
+    blanks = [index for index, shape in enumerate(cells.shapes) if is_missing(shape)]
+    failed = sum(n for shape, n in zip(cells.shapes, cells.counts, strict=True) if is_failed_number(shape))
+    filled = len(cells) - sum(cells.counts[index] for index in blanks) - failed
+    doubts: list[Note] = []
+    for kind in (asked,) if asked else KINDS:
+        if kind == "category":
+            break
+        reading = _read_as(kind, name, cells, options, habits, least=0 if asked else filled / 4)
+        if reading is None:
+            continue
+        is_stray = np.isnan(reading.values)
+        for index in blanks:
+            is_stray[cells.positions(index)] = False
+        strays = np.flatnonzero(is_stray)
+        if not asked and kind == "number" and _are_padded_codes(cells, number_shapes(cells)):
+            doubts = [_type_note(name, "category", ", since its numbers have leading zeros, as codes do")]
+        elif asked or _is_convincing(reading, filled, len(strays) - failed):
+            return _typed(name, kind, cells, reading, strays, blanks)
+        elif len(strays) - failed <= filled / 2 and not (reading.unit and _is_constant(reading.values)):
+            example = f"'{cells.texts(strays[:1])[0][:60]}' in row {strays[0] + 1}"
+            reason = f", since many cells, such as {example}, are not {_PLURALS[kind]} like the rest"
+            doubts = [_type_note(name, "category", reason)]
+    keep_na, keep_case = (for_column(options, option, name) for option in ("keep_na", "keep_case"))
+    column = read_category(name, cells, keep_na=keep_na, keep_case=bool(keep_case))
+    return replace(column, notes=(*(doubts or [_type_note(name, "category")]), *column.notes))
+
+
+def _read_as(
+    kind: Kind, name: str, cells: Cells, options: ReadOptions, habits: Habits, least: float
+) -> Reading | None:
+    """None when fewer than `least` cells even have the shape of this kind."""
+    if kind == "number":
+        numbers = number_shapes(cells)
+        if sum(cells.counts[index] for index in numbers) >= least:
+            return read_numbers(name, cells, numbers, for_column(options, "decimal", name), habits)
+    elif kind == "date":
+        dates = date_shapes(cells)
+        if sum(cells.counts[index] for index in dates) >= least:
+            return read_dates(name, cells, dates, for_column(options, "date_order", name), habits)
+    else:
+        is_asked = not least or {shape for shape in cells.shapes if not is_missing(shape)} == {"T", "F"}
+        shaped = zip(cells.shapes, cells.counts, strict=True)
+        if sum(count for shape, count in shaped if truth(shape, is_asked=is_asked) is not None) >= least:
+            codes, examples = cells.distinct
+            truths = [truth(text, is_asked=is_asked) for text in cells.texts(examples)]
+            return Reading(np.array(truths, np.float64).take(codes))
+    return None
+
+
+def _is_convincing(reading: Reading, filled: int, strays: int) -> bool:
+    """A few stray words leave a column its type, and so do many beside many different values."""
+    if not strays:
+        return True
+    if reading.unit and _is_constant(reading.values):
+        return False  # 4wd beside fwd is a label.
+    if strays <= filled / 5 or (strays == 1 and filled > 2):
+        return True
+    different = len(set(reading.values[~np.isnan(reading.values)][:10_000].tolist()))
+    if strays < filled / 2 and different > max(0.9 * (filled - strays), 3):
+        return True
+    return different > _FEW_LEVELS and strays <= filled * (0.5 if reading.unit else 0.75)
+
+
+def _is_constant(values: Floats) -> bool:
+    return not np.fmin.reduce(values) < np.fmax.reduce(values)
+
+
+def _are_padded_codes(cells: Cells, shapes: dict[int, NumberShape]) -> bool:
+    """Postcodes and the like: three digits or more, always as many, and some begin with 0."""
+    forms = {cells.shapes[index] for index in shapes}
+    if len(forms) != 1 or (form := forms.pop()).strip("0") or len(form) < 3:
+        return False
+    return any((cells.digits(index)[0] == ord("0")).any() for index in shapes)
+
+
+def _typed(
+    name: str, kind: Kind, cells: Cells, reading: Reading, strays: Integers, blanks: list[int]
+) -> Column:
+    unreadable = dict(zip(strays.tolist(), cells.texts(strays), strict=True))
+    notes = [_type_note(name, kind), *reading.notes]
+    if unreadable:
+        what = _SINGULARS[kind] + (f" in {reading.unit}" if reading.unit else "")
+        notes.append(unreadable_note(name, unreadable, what))
+    spelled = sorted({f"'{cells.shapes[index]}'" for index in blanks if cells.shapes[index]})
+    if spelled:
+        notes.append(
+            Note("missing", f"In {name}, {words.listing(spelled)} was read as missing.", column=name)
+        )
+    return Column(name, kind, reading.values, unreadable=unreadable, unit=reading.unit, notes=tuple(notes))
+
+
+def _type_note(name: str, kind: Kind, doubt: str = "") -> Note:
+    text = f"{name} was read as {_PLURALS[kind]}{doubt}." + (
+        " If that is wrong, set its type." if doubt else ""
+    )
+    return Note("type", text, bool(doubt), name, option="types", value=kind, choices=_CHOICES)

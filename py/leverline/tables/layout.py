@@ -1,0 +1,196 @@
+"""Where the table lies in a delimited file, judged from the file's first rows."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from leverline import words
+from leverline.errors import DataError
+from leverline.tables import limits
+from leverline.tables.header import Body, filled, find_header, is_under_header, unique_names
+from leverline.tables.notes import Note
+from leverline.tables.number_columns import Habits
+from leverline.tables.number_shapes import number_shape, shape_of
+from leverline.tables.options import ReadOptions
+from leverline.tables.separators import declared_separator, guess_separator
+from leverline.tables.table import Record
+from leverline.tables.tokens import Decode, Dialect, Piece, tokenise
+
+_SAMPLE_ROWS = 200
+_NOT_A_TABLE = re.compile(
+    rb'\s*(?:(?P<markup><(?:!doctype|html|\?xml|table))|\[?\s*\{\s*"|\[\s*\[)', re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`columns` maps each name to its place in a row of `width` cells; the data begin at byte `start`."""
+
+    dialect: Dialect
+    columns: dict[str, int]
+    width: int
+    start: int
+    pads_short_rows: bool
+    habits: Habits
+    body: Body
+    sample: list[Record]
+    notes: tuple[Note, ...]
+
+
+def line_number(before: bytes) -> int:
+    return before.count(b"\n") + before.count(b"\r") - before.count(b"\r\n") + 1
+
+
+def find_layout(head: bytes, decode: Decode, options: ReadOptions, *, is_whole: bool) -> Layout:
+    if found := _NOT_A_TABLE.match(head):
+        kind = "a web page or XML" if found["markup"] else "JSON"
+        raise DataError(f"The file is {kind}, not a table. Save the data as CSV, xlsx or ods.")
+    head += b"\n" * is_whole
+    quotes = options.get("quotes") is not False
+    declared = declared_separator(head)
+    separator = options.get("separator") or declared or guess_separator(head, decode, quotes=quotes)
+    piece = tokenise(Dialect(separator, quotes), head)
+    if is_whole and piece.used < len(head):
+        raise unclosed_quote(line_number(head[: piece.used]))
+    limits.COLUMNS.check(int(piece.widths.max(initial=0)))
+    starts = [*piece.starts.tolist(), piece.used]
+    asked = options.get("header_line")
+    top = _row_on_line(piece, starts, asked) if asked else int(declared is not None)
+    records = piece.records(range(top, min(len(piece), top + _SAMPLE_ROWS)), decode)
+    starts = starts[top:]
+    if not records:
+        raise DataError("The file is empty. Export or copy the data again.")
+    body = Body(records)
+    if asked is None:
+        header, first = find_header(records, rows_after_gaps(piece, top), body)
+    else:
+        header, first = (0, 1) if asked else (None, 0)
+    notes = _header_notes(head, starts, header, first, records)
+    while (
+        header is not None
+        and first < min(len(records) - 1, header + 3)
+        and is_under_header(records[first], body)
+    ):
+        text = f"Line {line_number(head[: starts[first]])} was skipped as units or a ruled line: "
+        notes.append(Note("skipped", text + excerpt(records[first]) + ".", needs_attention=True))
+        first += 1
+    sample = records[first:]
+    if not sample:
+        raise DataError(f"The file has no data below its first line, {excerpt(records[0])}. Export it again.")
+    typed = [""] * body.width if header is None else _fitted(records[header], sample, piece, top + first)
+    _refuse_long_rows(typed, sample, line_number(head[: starts[first]]))
+    names, changes = unique_names(typed)
+    empty = {
+        at
+        for at, name in enumerate(typed)
+        if is_whole and not name.strip() and _is_empty(piece, at, top + first)
+    }
+    if empty:
+        notes.append(Note("skipped", f"Skipped {words.count(len(empty), 'empty column')}."))
+    changes = [change for change in changes if not any(change.endswith(f" is {names[at]}") for at in empty)]
+    if changes and header is not None:
+        notes.append(Note("names", f"Columns were given names: {words.listing(changes)}."))
+    columns = {name: at for at, name in enumerate(names) if at not in empty}
+    pads = options.get("pad_short_rows")
+    if pads is None:
+        short = sum(1 for record in sample[:-1] if len(record) < len(typed) and body.values_in(record))
+        pads = separator != " " and short > max(1, len(sample) / 10)
+    habits = Habits(separator, _usual_decimal(sample, body))
+    return Layout(piece.dialect, columns, len(typed), starts[first], pads, habits, body, sample, tuple(notes))
+
+
+def unclosed_quote(line: int) -> DataError:
+    return DataError(
+        f"Line {line:,}: a quote opens here and is not closed where its cell ends, so the file may be cut "
+        "short. Export it again, mend the quote, or set the option quotes to false."
+    )
+
+
+def excerpt(record: Record) -> str:
+    text = " ".join(", ".join(cell for cell in record if cell.strip()).split())
+    return f"'{text[:60]}{'…' * (len(text) > 60)}'"
+
+
+def rows_after_gaps(piece: Piece, top: int) -> set[int]:
+    """The rows, counted from `top`, that follow an empty one."""
+    return set((piece.starts.searchsorted(piece.empty_starts) - top).tolist())
+
+
+def _row_on_line(piece: Piece, starts: list[int], wanted: int) -> int:
+    line, previous = 1, 0
+    for row, start in enumerate(starts[:-1]):
+        line += line_number(piece.data[previous:start]) - 1
+        previous = start
+        if line == wanted:
+            return row
+    raise DataError(f"Line {wanted} cannot be the header: it is empty, or not among the file's first lines.")
+
+
+def _header_notes(
+    head: bytes, starts: list[int], header: int | None, first: int, records: list[Record]
+) -> list[Note]:
+    if header is None:
+        text = (
+            f"The first row, {excerpt(records[first])}, was read as data, and the columns are named "
+            "column_1, column_2 and so on. If it holds the names, set the header line."
+        )
+        notes = [Note("header", text, True, option="header_line", value=0)]
+    else:
+        line = line_number(head[: starts[header]])
+        notes = [Note("header", f"The column names are on line {line}.", option="header_line", value=line)]
+    above = records[: first if header is None else header]
+    if above:
+        text = f"Skipped {words.count(len(above), 'line')} above the table: "
+        is_suspect = any(filled(record) >= max(filled(records[len(above)]), 2) for record in above)
+        notes.append(
+            Note("skipped", text + words.listing([excerpt(one) for one in above], 3) + ".", is_suspect)
+        )
+    return notes
+
+
+def _fitted(header: Record, sample: list[Record], piece: Piece, first: int) -> Record:
+    """The header, lined up with the rows where NumPy or R write it otherwise."""
+    is_spaced = piece.dialect.separator == " "
+    if is_spaced and header[0] == "#":
+        header = header[1:]
+    if all(len(record) == len(header) + 1 for record in sample) and any(
+        record[-1].strip() for record in sample
+    ):
+        labels = [record[0] for record in sample]
+        is_labelled = piece.line(first).startswith(b'"') or piece.dialect.separator in "\t "
+        if is_labelled and len(set(labels)) == len(labels):
+            return ["", *header]
+    while len(header) > 1 and not header[-1].strip() and all(len(record) < len(header) for record in sample):
+        header = header[:-1]
+    return header
+
+
+def _refuse_long_rows(header: Record, sample: list[Record], line: int) -> None:
+    long = [record for record in sample if filled(record[len(header) :])]
+    if len(long) > max(len(sample) / 3, 1) or len(long) == len(sample):
+        raise DataError(
+            f"From line {line} on, rows such as {excerpt(long[0])} have {len(long[0])} cells, but the header "
+            f"has {len(header)}. Put quotes around cells that hold the separator, such as numbers with a "
+            "decimal comma, or set the separator or the header line."
+        )
+
+
+def _is_empty(piece: Piece, column: int, first: int) -> bool:
+    starts, lengths = (part[first:] for part in piece.spans(column))
+    spans = zip(starts[lengths > 0].tolist(), lengths[lengths > 0].tolist(), strict=True)
+    return not any(piece.data[start : start + length].strip(b' \t"') for start, length in spans)
+
+
+def _usual_decimal(sample: list[Record], body: Body) -> str | None:
+    """The decimal mark that most columns with unambiguous numbers show."""
+    votes: Counter[str] = Counter()
+    for at in list(body.forms)[:100]:
+        column = shape_of("\0".join(record[at].strip() for record in sample if at < len(record)))
+        marks: Counter[str] = Counter()
+        for shape, count in Counter(column.split("\0")).items():
+            if number := number_shape(shape):
+                marks["".join(number.decimals)] += count * (not number.is_whole)
+        votes.update(
+            mark for mark in ".," if marks[mark] > max(marks.total() / 5, marks[".,".replace(mark, "")])
+        )
+    return next((mark for mark in votes if votes[mark] > 0.7 * votes.total()), None)

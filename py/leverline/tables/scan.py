@@ -1,0 +1,172 @@
+"""One pass over a delimited file: it gathers the chosen columns, and accounts for every row."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from leverline import words
+from leverline.arrays import Integers, Mask
+from leverline.tables import limits
+from leverline.tables.cells import CellCollector
+from leverline.tables.decoding import Text
+from leverline.tables.footer import find_footer, kept_footer_note, rows_labelled_total
+from leverline.tables.layout import Layout, line_number, rows_after_gaps, unclosed_quote
+from leverline.tables.notes import MOST_ROWS_NAMED, Choice, Note
+from leverline.tables.table import Progress, Record
+from leverline.tables.tokens import Piece, tokenise
+
+_MOST_FOOTER_ROWS = 40
+_SHORT_CHOICES = (Choice(False, "Leave short rows out"), Choice(True, "Their last cells are missing"))
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Row `r` begins at byte `offsets[r]`. `broken` holds the rows whose cells do not line up."""
+
+    count: int
+    offsets: Integers
+    broken: dict[int, str]
+    notes: tuple[Note, ...]
+
+
+def pieces(text: Text, layout: Layout, progress: Progress | None = None) -> Iterator[tuple[int, Piece]]:
+    """The data rows in order, each piece with the byte at which it begins."""
+    offset, carried = text.start + layout.start, b""
+    blocks = text.stored.blocks(offset)
+    block = next(blocks, b"")
+    while block:
+        following = next(blocks, b"")
+        if following and block.endswith(b"\r"):  # A CRLF split in two would count as an empty row.
+            block, following = block[:-1], b"\r" + following
+        piece = tokenise(layout.dialect, carried, block, b"" if following or block[-1] in b"\r\n" else b"\n")
+        text.meet(piece.data, piece.used)
+        size = len(carried) + len(block)
+        if piece.runaway_quote is not None or (not following and piece.used < size):
+            place = piece.used if piece.runaway_quote is None else piece.runaway_quote
+            raise unclosed_quote(_line_at(text, offset + place))
+        if size - piece.used > limits.ROW_SIZE.most:
+            limits.ROW_SIZE.check(size - piece.used, f"Line {_line_at(text, offset + piece.used):,}")
+        yield offset, piece
+        offset, carried, block = offset + piece.used, piece.data[piece.used : size], following
+        if progress:
+            progress(min(offset / text.stored.size, 1.0))
+
+
+def scan(
+    text: Text,
+    layout: Layout,
+    collectors: Mapping[int, CellCollector],
+    progress: Progress | None,
+    keep_footer: bool,
+) -> Rows:
+    offsets: list[Integers] = []
+    broken: dict[int, str] = {}
+    padded: list[Integers] = []
+    totals: list[int] = []
+    tail: list[Piece] = []
+    count = empty = end = 0
+    for offset, piece in pieces(text, layout, progress):
+        limits.ROWS.check(count + len(piece))
+        limits.CELLS.check((count + len(piece)) * len(collectors), "The choice of columns")
+        is_broken = _misaligned(piece, layout)
+        for row in np.flatnonzero(is_broken).tolist():
+            broken[count + row] = text.decode(piece.line(row)[:80])
+        if layout.pads_short_rows:
+            padded.append(np.flatnonzero(piece.widths < layout.width) + count)
+        for column, collector in collectors.items():
+            starts, lengths = piece.spans(column)
+            lengths[is_broken] = 0
+            collector.add(piece.data, starts, lengths)
+        if len(totals) < MOST_ROWS_NAMED:
+            totals += [
+                count + row for row in rows_labelled_total(piece, layout, text.decode, MOST_ROWS_NAMED)
+            ]
+        offsets.append(piece.starts.astype(np.int64) + offset)
+        if len(piece):
+            tail = [*tail[-1:], piece]
+        count, empty, end = count + len(piece), empty + len(piece.empty_starts), offset + piece.used
+    last, after_gap = _last_rows(tail, text)
+    footer, notes = (0, [kept_footer_note()]) if keep_footer else find_footer(last, after_gap, layout, count)
+    count -= footer
+    broken = {position: line for position, line in broken.items() if position < count}
+    short = np.concatenate([np.empty(0, np.intp), *padded])
+    notes += _row_notes(
+        layout, count, broken, short[short < count], [at for at in totals if at < count], empty
+    )
+    return Rows(count, np.concatenate([*offsets, [end]]), broken, tuple(notes))
+
+
+def _misaligned(piece: Piece, layout: Layout) -> Mask:
+    """Rows with too many or too few cells: any of their cells might belong to another column."""
+    is_broken: Mask = piece.widths < (0 if layout.pads_short_rows else layout.width)
+    long = np.flatnonzero(piece.widths > layout.width)
+    first = piece.first[long]
+    starts, ends = piece.marks[first + layout.width], piece.marks[first + piece.widths[long]]
+    has_bytes = ends - starts > piece.widths[long] - layout.width
+    filler = b' \t"' + layout.dialect.separator.encode()
+    for row, start, end in zip(*(part[has_bytes].tolist() for part in (long, starts, ends)), strict=True):
+        is_broken[row] = bool(piece.data[start:end].strip(filler))
+    if layout.dialect.separator == " ":  # Spaces at the end of a short row are no cell.
+        starts, lengths = piece.spans(layout.width - 1)
+        last_bytes = np.frombuffer(piece.data, np.uint8)[starts + lengths - 1]
+        is_broken |= (last_bytes <= ord(" ")) & (not layout.pads_short_rows)
+    return is_broken
+
+
+def _last_rows(tail: list[Piece], text: Text) -> tuple[list[Record], set[int]]:
+    records: list[Record] = []
+    after_gap: set[int] = set()
+    for piece in tail[-1:] if tail and len(tail[-1]) >= _MOST_FOOTER_ROWS else tail:
+        top = max(len(piece) - _MOST_FOOTER_ROWS, 0)
+        after_gap |= rows_after_gaps(piece, top - len(records))
+        records += piece.records(range(top, len(piece)), text.decode)
+    return records, after_gap
+
+
+def _row_notes(
+    layout: Layout, count: int, broken: dict[int, str], short: Integers, totals: list[int], empty: int
+) -> list[Note]:
+    notes = []
+    if broken:
+        rows = [position + 1 for position in broken]
+        text = f"Row {rows[0]:,}, '{broken[rows[0] - 1]}', does not have the header's {layout.width} cells"
+        if len(rows) > 1:
+            text += f", nor {'does row' if len(rows) == 2 else 'do rows'} {words.listing(rows[1:], 5)}"
+        text += ". Such a row counts as unreadable, since its cells may be in the wrong columns. "
+        text += (
+            "The file may be cut short." if rows[-1] == count else "Look for a lost or an extra separator."
+        )
+        named = tuple(rows[:MOST_ROWS_NAMED])
+        notes.append(
+            Note("ragged", text, True, None, named, "pad_short_rows", layout.pads_short_rows, _SHORT_CHOICES)
+        )
+    if len(short):
+        named = tuple((short[:MOST_ROWS_NAMED] + 1).tolist())
+        text = (
+            f"In {words.count(len(short), 'row')} with fewer than {layout.width} cells, from row {named[0]:,} on, "
+            "the last cells were taken to be missing."
+        )
+        notes.append(Note("ragged", text, True, None, named, "pad_short_rows", True, _SHORT_CHOICES))
+    if totals:
+        named = tuple(position + 1 for position in totals[:MOST_ROWS_NAMED])
+        text = (
+            f"{'Row' if len(named) == 1 else 'Rows'} {words.listing(named)}: the label says Total, and it was "
+            "read as data. Exclude any row that sums up others."
+        )
+        notes.append(Note("total", text, True, rows=named))
+    if empty:
+        notes.append(
+            Note("skipped", f"Skipped {words.count(empty, 'empty row')}; row numbers do not count them.")
+        )
+    return notes
+
+
+def _line_at(text: Text, offset: int) -> int:
+    line, previous = 1, b""
+    for block in text.stored.blocks():
+        line += line_number(previous + block[:offset]) - line_number(previous)
+        offset, previous = offset - len(block), block[-1:]
+        if offset <= 0:
+            break
+    return line

@@ -1,0 +1,103 @@
+"""A sheet of a workbook as CSV, so that titles, footnotes and numbers typed as text are read one way."""
+
+import datetime
+import re
+import zipfile
+from typing import IO, Any
+
+import python_calamine as calamine
+
+from leverline.errors import DataError, LeverlineError
+from leverline.tables import limits
+from leverline.tables.column import number_text
+from leverline.tables.packed import Unpacked, damage_reported, sheet_notes
+from leverline.tables.stored import PIECE_BYTES, Stored, in_memory
+from leverline.tables.tokens import quote
+
+_FILLED_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
+_NUMBER_AS_TEXT = re.compile(r"\D{0,4}\d[\d ]*[.,][\d.,]+\D{0,4}")
+_THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+def sheet_as_text(stored: Stored, wanted: str | None, *, is_zip: bool) -> Unpacked:
+    limits.WORKBOOK_SIZE.check(stored.size)
+    with stored.open(-1) as file:
+        if is_zip:
+            _check_extent(file)
+            file.seek(0)
+        try:
+            names, chosen, rows = _read_sheet(file, wanted)
+        except calamine.PasswordError as error:
+            raise DataError("The workbook is locked. Save a copy without its password.") from error
+        except (LeverlineError, KeyboardInterrupt, SystemExit):
+            raise
+        except BaseException as error:  # A panic in calamine is no Exception.
+            raise DataError(
+                "The file is not a workbook, or is cut short or damaged. Save it again as xlsx or CSV."
+            ) from error
+    notes = sheet_notes(chosen, names, "sheet", is_guess=not wanted)
+    texts = {cell for row in rows for cell in row if isinstance(cell, str)}
+    limits.WORKBOOK_SIZE.check(sum(len(cell) for row in rows for cell in row if isinstance(cell, str)))
+    is_mixed = any(map(_NUMBER_AS_TEXT.fullmatch, texts))
+    lines = [",".join([_cell_text(cell, is_mixed) for cell in row]) + "\n" for row in rows]
+    text = in_memory("".join(lines).encode(errors="replace"))
+    return Unpacked(text, notes, is_sheet=True, decimal=None if is_mixed else ".")
+
+
+def _read_sheet(file: IO[bytes], wanted: str | None) -> tuple[list[str], str, list[list[Any]]]:
+    """The sheet asked for, or else the first visible one that holds a table."""
+    book = calamine.CalamineWorkbook.from_filelike(file)
+    names = book.sheet_names
+    if wanted and wanted not in names:
+        return names, wanted, []
+    visible = [one.name for one in book.sheets_metadata if one.visible == calamine.SheetVisibleEnum.Visible]
+    best = None
+    for name in [wanted] if wanted else visible or names:
+        sheet = book.get_sheet_by_name(name)
+        if best is None or sheet.height * sheet.width > best.height * best.width:
+            best = sheet
+        if sheet.height > 2 and sheet.width > 1:
+            best = sheet
+            break
+    if best is None or best.start is None:
+        raise DataError(f"The {f'sheet {wanted!r}' if wanted else 'workbook'} is empty. Choose another.")
+    limits.SHEET_CELLS.check(best.height * best.width, f"The sheet '{best.name}'")
+    # The empty rows on top keep a line's number equal to the sheet's own.
+    return names, best.name, [*[[]] * best.start[0], *best.to_python()]
+
+
+def _check_extent(file: IO[bytes]) -> None:
+    """Calamine allocates the whole rectangle up to the farthest cell, and aborts if it cannot."""
+    with damage_reported("workbook"):
+        archive = zipfile.ZipFile(file)
+        for name in archive.namelist():
+            if "worksheets/" not in name:
+                continue
+            height, width, carried = 0, 0, b""
+            with archive.open(name) as sheet:
+                while block := sheet.read(PIECE_BYTES):
+                    if found := _FILLED_CELL.findall(carried + block):
+                        columns, rows = map(set, zip(*found, strict=True))
+                        height = max(height, *map(int, rows))
+                        width = max(width, *map(_column_number, columns))
+                        limits.SHEET_CELLS.check(height * width, "The workbook")
+                    carried = block[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _cell_text(cell: object, is_mixed: bool) -> str:
+    if isinstance(cell, float):
+        text = number_text(cell)
+        # Beside numbers typed as text, a fourth decimal keeps 1.234 from being taken for 1,234.
+        return text + "0" if is_mixed and _THREE_DECIMALS.fullmatch(text) else text
+    if isinstance(cell, str):
+        return quote(cell)
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return str(cell)

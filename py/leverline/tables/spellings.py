@@ -1,0 +1,38 @@
+"""Words that stand in a cell in place of a value."""
+
+import re
+
+# Among labels, "None", "Na" or "missing" may be a label like any other, so fewer spellings count there.
+MISSING_LABELS = frozenset(
+    ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?", ".", "-", "--", "—"]
+)
+_MISSING_VALUE = re.compile(
+    r"[-–—?.*_…]*|n\.?[/ ]?[ad]\.?|-?nan|nat|null|none|nil|missing|unknown|undefined"
+    r"|#n/[ad]|#nv|<na>|\\n|k\.a\.|\(?blank\)?|\(null\)|not available|no data",
+    re.IGNORECASE,
+)
+_FAILED_NUMBER = re.compile(r"[-+−]?(inf|infinity|∞)|#[\w/ ]+[!?]|#{3,}|err:0+", re.IGNORECASE)
+_TRUE = frozenset(["true", "wahr", "vrai", "verdadero", "verdadeiro"])
+_FALSE = frozenset(["false", "falsch", "faux", "falso"])
+_TRUE_IF_ASKED = frozenset(["t", "yes", "y", "1"])
+_FALSE_IF_ASKED = frozenset(["f", "no", "n", "0"])
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell in a column of numbers, dates or booleans says that it has no value."""
+    return _MISSING_VALUE.fullmatch(text) is not None
+
+
+def is_failed_number(text: str) -> bool:
+    """An infinity or a spreadsheet's error: unreadable, but no sign that the column is text."""
+    return _FAILED_NUMBER.fullmatch(text) is not None
+
+
+def truth(text: str, *, is_asked: bool) -> bool | None:
+    """Yes and no stay labels, as in R, unless the column is asked for as a boolean."""
+    word = text.lower()
+    if word in _TRUE or (is_asked and word in _TRUE_IF_ASKED):
+        return True
+    if word in _FALSE or (is_asked and word in _FALSE_IF_ASKED):
+        return False
+    return None

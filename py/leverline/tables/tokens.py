@@ -1,0 +1,192 @@
+"""Where the rows and cells of delimited text lie, found with array operations on its bytes.
+
+This is the only tokeniser: guessing the layout, loading columns and showing records all use it.
+It follows RFC 4180, and as spreadsheets do it takes a quote inside an unquoted cell (15" screen) as text.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leverline.arrays import Integers, Mask
+
+Bytes = NDArray[np.uint8]
+Decode = Callable[[bytes], str]
+_QUOTE, _SPACE, _TAB, _LF, _CR = b'" \t\n\r'
+_STEPS = 64  # Loops that narrow a set of rows one byte at a time stop here.
+PADDING = bytes(64)  # Follows the data, so that cells can be read a word at a time.
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """A space as `separator` stands for any run of spaces and tabs."""
+
+    separator: str = ","
+    quotes: bool = True
+
+
+@dataclass(frozen=True)
+class Piece:
+    """The complete rows of some bytes, without the empty ones.
+
+    Cell `c` of row `r` lies between the bytes at `marks[first[r] + c]` and `marks[first[r] + c + 1]`.
+    """
+
+    data: bytes
+    dialect: Dialect
+    marks: Integers
+    first: Integers
+    widths: Integers
+    empty_starts: Integers
+    used: int
+    runaway_quote: int | None
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    @property
+    def starts(self) -> Integers:
+        return self.marks[self.first] + 1
+
+    def spans(self, column: int) -> tuple[Integers, Integers]:
+        """The start and length of a column's cells. A row too short to have one gets length 0."""
+        before = self.first + column
+        starts = self.marks.take(before, mode="clip") + 1
+        lengths = self.marks.take(before + 1, mode="clip") - starts
+        lengths[self.widths <= column] = 0
+        return starts, lengths
+
+    def line(self, row: int) -> bytes:
+        first = self.first[row]
+        return self.data[self.marks[first] + 1 : self.marks[first + self.widths[row]]]
+
+    def records(self, rows: Iterable[int], decode: Decode) -> list[list[str]]:
+        data, quotes, is_spaced = self.data, self.dialect.quotes, self.dialect.separator == " "
+        records = []
+        for row in rows:
+            first = self.first[row]
+            marks = self.marks[first : first + self.widths[row] + 1].tolist()
+            cells = [decode(data[start + 1 : end]) for start, end in zip(marks, marks[1:], strict=False)]  # noqa: RUF007
+            if is_spaced:
+                cells = [cell.strip() for cell in cells if not cell.isspace() and cell]
+            records.append([unquote(cell) if quotes and '"' in cell else cell for cell in cells])
+        return records
+
+
+def quote(text: str) -> str:
+    is_plain = not any(mark in text for mark in '",\r\n')
+    return text if is_plain else '"' + text.replace('"', '""') + '"'
+
+
+def unquote(cell: str) -> str:
+    bare = cell.strip(" \t")
+    is_quoted = len(bare) > 1 and bare[0] == bare[-1] == '"'
+    return bare[1:-1].replace('""', '"') if is_quoted else cell
+
+
+def tokenise(dialect: Dialect, *parts: bytes) -> Piece:
+    """Splits the joined `parts`, which begin at the start of a row, up to their last line end."""
+    data = b"".join([*parts, PADDING])
+    text = np.frombuffer(data, np.uint8)
+    separators = (_SPACE, _TAB) if dialect.separator == " " else (ord(dialect.separator),)
+    # One place is kept in front for a mark at -1, which spares copying the marks to prepend it.
+    flags = np.empty(len(text) + 1, np.bool_)
+    flags[0] = True
+    is_mark = np.equal(text, _LF, out=flags[1:])
+    for byte in (*separators, _CR):
+        if byte in data:
+            is_mark |= text == byte
+    marks = np.flatnonzero(flags)
+    marks -= 1
+    runaway = None
+    if dialect.quotes and _QUOTE in data:
+        opens, closes = _quoted_spans(text, is_mark)
+        runaway = _runaway_quote(data, text, is_mark, opens, closes)
+        marks = _outside(marks, opens, closes)
+    kinds = text.take(marks)
+    kinds[0] = _LF
+    is_line_end = (kinds == _LF) | (kinds == _CR)
+    if dialect.separator == " ":
+        keep = is_line_end | np.append(True, np.diff(marks) > 1)
+        marks, is_line_end = marks[keep], is_line_end[keep]
+    bounds = np.flatnonzero(is_line_end)
+    edges = marks[bounds]
+    starts, ends = edges[:-1] + 1, edges[1:]
+    # CR and LF each end a row, so CRLF leaves a row of no bytes between the two.
+    is_real = (starts < ends) | (text[ends] == _CR) | (text[starts - 1] != _CR)
+    first, widths, starts, ends = (part[is_real] for part in (bounds[:-1], np.diff(bounds), starts, ends))
+    is_empty = _is_empty(data, text, starts, ends, b' \t"\0\x1a' + bytes(separators))
+    used = int(edges[-1]) + 1
+    if runaway is not None and runaway >= used:
+        runaway = None
+    return Piece(data, dialect, marks, first[~is_empty], widths[~is_empty], starts[is_empty], used, runaway)
+
+
+def _quoted_spans(text: Bytes, is_mark: Mask) -> tuple[Integers, Integers]:
+    """Where quoted text opens and closes. If it is still open at the end, it closes there.
+
+    An even run of quotes changes nothing. An odd run at the start of a cell switches between
+    inside and outside; any other odd run leaves us outside, by closing or by being plain text.
+    """
+    firsts = lasts = np.flatnonzero(text == _QUOTE)
+    apart = np.diff(firsts) > 1
+    if not apart.all():
+        firsts, lasts = firsts[np.append(True, apart)], lasts[np.append(apart, True)]
+        is_odd = (lasts - firsts) & 1 == 0
+        firsts, lasts = firsts[is_odd], lasts[is_odd]
+    switches = _touches_mark(text, is_mark, firsts, -1)
+    order = np.arange(1, len(firsts) + 1)
+    since_outside = order - np.maximum.accumulate(order * ~switches)
+    opening = np.flatnonzero(since_outside & 1 == 1)
+    return firsts[opening], np.append(lasts, len(text) - len(PADDING))[opening + 1]
+
+
+def _touches_mark(text: Bytes, is_mark: Mask, places: Integers, step: int) -> Mask:
+    """Whether a separator or line end lies next to each place, padding aside."""
+    beside = places + step
+    padded = np.flatnonzero((text[beside] == _SPACE) & ~is_mark[beside])
+    for _ in range(_STEPS):
+        if not len(padded):
+            break
+        beside[padded] += step
+        padded = padded[(text[beside[padded]] == _SPACE) & ~is_mark[beside[padded]]]
+    touches: Mask = is_mark[beside] | (beside < 0)
+    return touches
+
+
+def _runaway_quote(data: bytes, text: Bytes, is_mark: Mask, opens: Integers, closes: Integers) -> int | None:
+    """A quote that swallows lines until another happens to close it, in the middle of a cell."""
+    for index in np.flatnonzero(~_touches_mark(text, is_mark, closes, 1)):
+        inside = data[opens[index] : closes[index]]
+        if _LF in inside or _CR in inside:
+            return int(opens[index])
+    return None
+
+
+def _outside(marks: Integers, opens: Integers, closes: Integers) -> Integers:
+    cuts = np.empty(2 * len(opens) + 2, np.intp)
+    cuts[0], cuts[-1] = 0, len(marks)
+    cuts[1:-1:2], cuts[2:-1:2] = marks.searchsorted(opens), marks.searchsorted(closes)
+    runs = np.diff(cuts)
+    if not runs[1::2].any():
+        return marks
+    kept: Integers = marks[np.repeat(np.arange(len(runs)) & 1 == 0, runs)]
+    return kept
+
+
+def _is_empty(data: bytes, text: Bytes, starts: Integers, ends: Integers, filler: bytes) -> Mask:
+    is_filler = np.zeros(256, np.bool_)
+    is_filler[list(filler)] = True
+    is_empty: Mask = starts == ends
+    rows = np.flatnonzero(is_filler[text[starts]])
+    for step in range(1, _STEPS):
+        if not len(rows):
+            break
+        places = starts[rows] + step
+        is_empty[rows[places == ends[rows]]] = True
+        rows = rows[is_filler[text[places]]]
+    for row in rows:
+        is_empty[row] = not data[starts[row] : ends[row]].strip(filler)
+    return is_empty
