@@ -1,6 +1,50 @@
 """Find the rows that control a regression, and decide what to do about them."""
 
-from leverline.errors import LeverlineError
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-__all__ = ["LeverlineError"]
+from leverline.errors import DataError, LeverlineError, LimitError, ModelError
+
+if TYPE_CHECKING:
+    from leverline.analysis.fit import Fit, fit
+    from leverline.diagnostics.influence import Influence
+    from leverline.model.inference import Prediction
+    from leverline.model.tokens import FormulaError
+    from leverline.tables.read import read_table
+    from leverline.tables.table import Table
+
 __version__ = "0.1.0"
+__all__ = [
+    "DataError",
+    "Fit",
+    "FormulaError",
+    "Influence",
+    "LeverlineError",
+    "LimitError",
+    "ModelError",
+    "Prediction",
+    "Table",
+    "fit",
+    "read_table",
+]
+
+# Each name is imported on first use, so that the page loads only the modules that it needs.
+_HOMES = {
+    "Fit": "analysis.fit",
+    "fit": "analysis.fit",
+    "FormulaError": "model.tokens",
+    "Influence": "diagnostics.influence",
+    "Prediction": "model.inference",
+    "read_table": "tables.read",
+    "Table": "tables.table",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'leverline' has no attribute {name!r}")
+    return getattr(import_module(f"leverline.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from leverline import words
 from leverline.arrays import Floats, Integers, read_only
+from leverline.display import View
 from leverline.model.deletion import Deletion, delete_each
 from leverline.model.least_squares import Solution
 
@@ -29,8 +31,8 @@ _NO_PULL = 1e-9
 class Influence:
     """Read-only arrays with one entry per row, each computed when first asked for.
 
-    An undefined value is NaN, and `reason` says why. `row` holds the rows' numbers in their source,
-    `names` the coefficients' names, and `explain_alone` may say why a row has leverage 1.
+    An undefined value is NaN, and `reason` says why. `source_row` holds the rows' numbers (1 to n
+    by default), `names` the coefficients' names, and `explain_alone` may say why a row has leverage 1.
     """
 
     solution: Solution
@@ -172,6 +174,26 @@ class Influence:
             ):
                 columns[f"{measure}_{name}"] = values
         return columns
+
+    def __repr__(self) -> str:
+        return self._view().text()
+
+    def _repr_html_(self) -> str:
+        return self._view().html()
+
+    def _view(self) -> View:
+        top = self.ranking(10).tolist()
+        shown = ("leverage", "residual", "studentized_residual", "cooks_distance", "dffits")
+        rows = [[str(self.row[i]), *(words.number(getattr(self, name)[i]) for name in shown)] for i in top]
+        explained: dict[str, list[int]] = {}
+        for index in dict.fromkeys([*top, *self._deletion.alone[:5].tolist()]):
+            if reason := self.reason(index):
+                explained.setdefault(reason, []).append(self.row[index])
+        notes = [f"Row{'s' * (len(own) > 1)} {words.listing(own)}: {why}" for why, own in explained.items()]
+        title = (
+            f"Influence on the least-squares fit: the top {len(top)} of {words.count(len(self.row), 'row')}"
+        )
+        return View(title, ("row", *shown), rows, notes)
 
     @cached_property
     def _deletion(self) -> Deletion:

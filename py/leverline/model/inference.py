@@ -6,12 +6,34 @@ from functools import cached_property
 
 import numpy as np
 
-from leverline.arrays import Floats, Integers
+from leverline.arrays import Floats, Integers, read_only
 from leverline.errors import ModelError
 from leverline.model.deletion import delete_each
 from leverline.model.distributions import f_tail, t_critical, t_two_sided
 from leverline.model.factorise import blocks
 from leverline.model.least_squares import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Coefficients with their t tests, by any method."""
+
+    coefficients: Floats
+    std_errors: Floats
+    df: int
+
+    @cached_property
+    def t_values(self) -> Floats:
+        return read_only(self.coefficients / np.where(self.std_errors > 0, self.std_errors, np.nan))
+
+    @cached_property
+    def p_values(self) -> Floats:
+        return read_only(np.array([t_two_sided(t, self.df) for t in self.t_values.tolist()]))
+
+    def intervals(self, level: float = 0.95) -> tuple[Floats, Floats]:
+        """The low and the high ends of the confidence intervals."""
+        margin = critical_value(level, self.df) * self.std_errors
+        return self.coefficients - margin, self.coefficients + margin
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,23 +95,24 @@ class Inference:
         return self.solution.sigma**2 * (root @ root.T) if self._meat is None else root @ self._meat @ root.T
 
     @cached_property
+    def estimates(self) -> Estimates:
+        solution = self.solution
+        return Estimates(solution.coefficients, read_only(self._spread(solution.inverse_root)), self.df)
+
+    @property
     def std_errors(self) -> Floats:
-        if self._meat is None:
-            return self.solution.sigma * self.solution.unit_errors
-        return self._spread(self.solution.inverse_root)
+        return self.estimates.std_errors
 
-    @cached_property
+    @property
     def t_values(self) -> Floats:
-        return self.solution.coefficients / np.where(self.std_errors > 0, self.std_errors, np.nan)
+        return self.estimates.t_values
 
-    @cached_property
+    @property
     def p_values(self) -> Floats:
-        return np.array([t_two_sided(t, self.df) for t in self.t_values.tolist()])
+        return self.estimates.p_values
 
     def intervals(self, level: float = 0.95) -> tuple[Floats, Floats]:
-        """The low and the high ends of the coefficients' confidence intervals."""
-        margin = critical_value(level, self.df) * self.std_errors
-        return self.solution.coefficients - margin, self.solution.coefficients + margin
+        return self.estimates.intervals(level)
 
     def predict(self, rows: Floats, level: float = 0.95, weights: Floats | None = None) -> Prediction:
         """Bands at rows laid out like the matrix. A new row has weight 1 unless `weights` says otherwise."""

@@ -89,6 +89,7 @@ def _sweep(upper: Floats, rounding: Floats) -> dict[int, Floats]:
     """Gram-Schmidt, twice over, through the columns of R in order, passing over the dependent ones."""
     p = len(upper)
     basis, recipes = np.zeros((p, p)), np.zeros((p, p))
+    lengths = np.linalg.norm(upper, axis=0)
     dependent: dict[int, Floats] = {}
     for index in range(p):
         earlier = basis[:index]
@@ -99,7 +100,7 @@ def _sweep(upper: Floats, rounding: Floats) -> dict[int, Floats]:
         noise = rounding[index] + np.abs(multipliers) @ rounding
         length = np.linalg.norm(left)
         if length <= noise:
-            multipliers[np.abs(multipliers) * np.linalg.norm(upper, axis=0) <= noise] = 0
+            multipliers[np.abs(multipliers) * lengths <= noise] = 0
             dependent[index] = multipliers
         else:
             multipliers[index] = -1
