@@ -110,7 +110,7 @@ def test_a_guess_is_scored_against_least_squares():
 
 def test_published_sets_open_on_their_most_influential_point():
     florida = points.built_in("florida_2000")
-    assert florida.names[florida.selected] == "PALM BEACH"
+    assert florida.names[florida.selected] == "Palm Beach"
     assert "Adams and Fastnow" in florida.credit
     assert points.built_in("anscombe_4").selected == 7
 

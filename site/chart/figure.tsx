@@ -1,0 +1,146 @@
+/** Draws any `Figure` of leverline/analysis/marks.py. */
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { CurveLabels } from "./parts/curve-labels";
+import { type Pixel, round, useFrame } from "./parts/frame";
+import { Curve, Dot, Label, pixelsOf, type Series, Shapes } from "./parts/marks";
+import { Plot } from "./parts/plot";
+
+type Role = "data" | "matter" | "with" | "without" | "guide";
+
+export interface PointsMark extends Series {
+  mark: "points";
+  role: Role;
+  row: number[];
+  labels: string[];
+}
+
+interface LineMark extends Series {
+  mark: "line";
+  role: Role;
+  label: string;
+}
+
+interface RectanglesMark extends Record<"x0" | "x1" | "y0" | "y1" | "shade", number[]> {
+  mark: "rectangles";
+  role: Role;
+}
+
+export interface Figure extends Record<"x" | "y", { label: string; low: number; high: number }> {
+  kind: string;
+  title: string;
+  caption: string;
+  marks: (PointsMark | LineMark | RectanglesMark)[];
+}
+
+const TONES = { data: "dot", matter: "accent", with: "accent", without: "compare", guide: "muted" };
+const PATTERNS: Partial<Record<Role, string>> = { without: "dashed", guide: "thin dashed", data: "thin" };
+
+/** Every dot of a figure, with its row, as a `Handle` wants them. */
+export function dotsOf(figure: Figure): Series & { row: number[] } {
+  const marks = figure.marks.filter((mark) => mark.mark === "points");
+  const all = (key: "x" | "y" | "row") => marks.flatMap((mark) => mark[key]);
+  return { x: all("x"), y: all("y"), row: all("row") };
+}
+
+/** One path for each shade, as a density has thousands of cells. */
+function Rectangles({ mark }: { mark: RectanglesMark }) {
+  const frame = useFrame();
+  const corners = pixelsOf(frame, { x: mark.x0, y: mark.y0 });
+  const paths = new Map<number, string>();
+  pixelsOf(frame, { x: mark.x1, y: mark.y1 }).forEach(([right, top], index) => {
+    const [left, bottom] = corners[index] as Pixel;
+    const shade = Math.round((mark.shade[index] ?? 1) * 20) / 20;
+    const outline = `M${round(left)} ${round(bottom)}H${round(right)}V${round(top)}H${round(left)}Z`;
+    paths.set(shade, (paths.get(shade) ?? "") + outline);
+  });
+  return (
+    <g class={`tone-${TONES[mark.role]}`} fill="currentColor">
+      {[...paths].map(([shade, d]) => (
+        <path key={shade} d={d} fill-opacity={shade} />
+      ))}
+    </g>
+  );
+}
+
+/** Labels in order of importance, leaving out any that would run into an earlier one. */
+function RowLabels({ mark }: { mark: PointsMark }) {
+  const frame = useFrame();
+  const taken: { left: number; right: number; y: number }[] = [];
+  const labels = mark.labels.map((text, index) => {
+    const [x, y] = [mark.x[index] ?? 0, mark.y[index] ?? 0];
+    const width = 9 + text.length * frame.fontSize * 0.58;
+    const left = frame.x(x) + width < frame.width ? frame.x(x) : frame.x(x) - width;
+    const box = { left, right: left + width, y: frame.y(y) };
+    const isClear = (other: typeof box) =>
+      Math.abs(other.y - box.y) > frame.fontSize || other.right < box.left || other.left > box.right;
+    if (!taken.every(isClear)) return null;
+    taken.push(box);
+    return (
+      <Label key={index} x={x} y={y} tone={TONES[mark.role]}>
+        {text}
+      </Label>
+    );
+  });
+  return <g>{labels}</g>;
+}
+
+function Marks({ figure }: { figure: Figure }) {
+  const frame = useFrame();
+  const points = figure.marks.filter((mark) => mark.mark === "points");
+  const dots = dotsOf(figure);
+  const usual = dots.row.length > 300 ? 2.25 : 3.5;
+  const curves = figure.marks.flatMap((mark) =>
+    mark.mark === "line" && mark.label
+      ? [{ text: mark.label, tone: TONES[mark.role], pixels: pixelsOf(frame, mark).reverse() }]
+      : [],
+  );
+  return (
+    <>
+      <Shapes>
+        {figure.marks.map((mark, index) =>
+          mark.mark === "rectangles" ? (
+            <Rectangles key={index} mark={mark} />
+          ) : mark.mark === "line" ? (
+            <Curve key={index} x={mark.x} y={mark.y} tone={TONES[mark.role]} pattern={PATTERNS[mark.role]} />
+          ) : null,
+        )}
+      </Shapes>
+      {points.map(({ x, y, row, role }) =>
+        row.map((number, index) => (
+          <Dot
+            key={number}
+            x={x[index] ?? 0}
+            y={y[index] ?? 0}
+            radius={role === "data" ? usual : 5}
+            tone={TONES[role]}
+            data-dot={number}
+          />
+        )),
+      )}
+      <CurveLabels curves={curves} dots={pixelsOf(frame, dots).reverse()} />
+      {points.map((mark, index) => (
+        <RowLabels key={index} mark={mark} />
+      ))}
+    </>
+  );
+}
+
+/** `children` go on top, and redraw without the figure: a `Handle`, rings, a brush. */
+export function FigurePlot({ figure, children }: { figure: Figure; children?: ComponentChildren }) {
+  const { x, y } = figure;
+  const marks = useMemo(() => <Marks figure={figure} />, [figure]);
+  return (
+    <Plot
+      view={{ x: [x.low, x.high], y: [y.low, y.high] }}
+      label={`${figure.title}. ${figure.caption}`}
+      xLabel={x.label}
+      yLabel={y.label}
+      xTicks={x.label ? undefined : []}
+      yTicks={y.label ? undefined : []}
+    >
+      {marks}
+      {children}
+    </Plot>
+  );
+}
