@@ -71,7 +71,8 @@ def _tidy(text: str) -> str:
 
 
 def _folded(text: str) -> str:
-    return (text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
+    folded = (text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
+    return folded[:-1] if folded[-1:] == "." and folded[-2:-1].isalpha() else folded
 
 
 def _missing_labels(name: str, counts: dict[str, int], keep_na: bool | None) -> tuple[set[str], list[Note]]:

@@ -49,6 +49,8 @@ class CellCollector:
 
     def _shortened(self, cell: bytes) -> bytes:
         cell = cell.strip()
+        if cell[:1] == cell[-1:] == b'"':
+            cell = b'"' + cell[1:-1].strip() + b'"'
         if len(cell) <= _MOST_BYTES:
             return cell
         if cell not in self._keys:

@@ -53,7 +53,7 @@ class Column:
         if value != value:
             return self.unreadable.get(int(position), "")
         if self.kind == "category":
-            return self.levels[self.codes[position]]
+            return self.levels[int(value)]
         if self.kind == "boolean":
             return "TRUE" if value else "FALSE"
         return date_text(value) if self.kind == "date" else number_text(value)

@@ -2,8 +2,10 @@
 
 import codecs
 from collections.abc import Iterator
+from dataclasses import replace
 
 from leverline.errors import DataError
+from leverline.tables.column import Column
 from leverline.tables.notes import Choice, Note
 from leverline.tables.stored import Stored, spool
 
@@ -23,14 +25,15 @@ _CHOICES = (
 _PRINTABLE = "".join(map(chr, range(32, 127)))
 
 
-def detect(sample: bytes) -> str:
+def detect(sample: bytes) -> tuple[str, bool]:
+    """The encoding, and whether it rests on little evidence."""
     import chardet
 
     era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), compat_names=False)["encoding"]
-    if encoding is None:
+    found = chardet.detect(sample, encoding_era=era, max_bytes=len(sample), compat_names=False)
+    if found["encoding"] is None:
         raise DataError("The file is binary, not a table. Save the data as CSV, xlsx or ods.")
-    return encoding
+    return found["encoding"], found["confidence"] < 0.2
 
 
 class Text:
@@ -38,7 +41,8 @@ class Text:
 
     def __init__(self, stored: Stored, head: bytes, encoding: str | None) -> None:
         self._is_guess = encoding is None
-        self._encoding = self._codec = _codec_name(encoding or detect(head))
+        encoding, self._is_unsure = (encoding, False) if encoding else detect(head)
+        self._encoding = self._codec = _codec_name(encoding)
         self.stored = stored
         self.start = len(codecs.BOM_UTF8) if head.startswith(codecs.BOM_UTF8) else 0
         if self._codec.startswith("utf-8"):
@@ -51,7 +55,8 @@ class Text:
         if self._is_guess and self._codec == "ascii" and not block.isascii():
             lines = [line for line in block[:size].splitlines(keepends=True) if not line.isascii()]
             if lines:
-                self._encoding = self._codec = _codec_name(detect(b"".join(lines)))
+                encoding, self._is_unsure = detect(b"".join(lines))
+                self._encoding = self._codec = _codec_name(encoding)
 
     def decode(self, raw: bytes) -> str:
         return raw.decode(self._codec, "replace")
@@ -59,6 +64,19 @@ class Text:
     def note(self) -> Note:
         name = "utf-8" if self._encoding in ("ascii", "utf-8-sig") else self._encoding
         return Note("encoding", f"Text was read as {name}.", option="encoding", value=name, choices=_CHOICES)
+
+    def doubts(self, column: Column) -> tuple[Note, ...]:
+        """Shows the user a cell that depends on an unsure guess: £5 may have become Ł5."""
+        if not self._is_unsure:
+            return ()
+        cells = (cell for cell in (*column.levels, *column.unreadable.values()) if not cell.isascii())
+        if (cell := next(cells, None)) is None:
+            return ()
+        text = (
+            f"{column.name} holds '{cell[:60]}' if the file's encoding is {self._encoding}, which is a guess. "
+            "If that looks wrong, choose another encoding."
+        )
+        return (replace(self.note(), text=text, needs_attention=True),)
 
 
 def _codec_name(encoding: str) -> str:

@@ -72,9 +72,9 @@ class Delimited:
         for name, collector in zip(names, collectors.values(), strict=True):
             cells = collector.finish(rows.count, self._text.decode, quotes=layout.dialect.quotes)
             column = interpret(name, cells, self._options, layout.habits)
-            columns.append(
-                replace(column, unreadable=dict(sorted({**column.unreadable, **rows.broken}.items())))
-            )
+            unreadable = dict(sorted({**column.unreadable, **rows.broken}.items()))
+            notes = (*column.notes, *self._text.doubts(column))
+            columns.append(replace(column, unreadable=unreadable, notes=notes))
         return columns
 
     def records(self, positions: Sequence[int]) -> list[Record]:

@@ -104,7 +104,9 @@ def _is_footnote(record: Record, layout: Layout, is_set_off: bool) -> bool:
     body = layout.body
     at, first = next(((at, cell.strip()) for at, cell in enumerate(record) if cell.strip()), (0, ""))
     is_misshapen = len(record) != layout.width
-    if _FOOTNOTE.match(first) and (is_misshapen or body.words_in(record) or filled(record) == 1):
+    if _FOOTNOTE.match(first) and (
+        is_set_off or is_misshapen or body.words_in(record) or filled(record) == 1
+    ):
         return True
     if value_form(first) is not None or (body.values_in(record) and not (is_misshapen and is_set_off)):
         return False

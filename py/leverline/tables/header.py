@@ -10,7 +10,7 @@ from leverline.tables.spellings import is_missing
 from leverline.tables.table import Record
 
 _MOST_PREAMBLE = 100
-_RULE = re.compile(r":?[-=]{3,}:?")
+_RULE = re.compile(r":?[-=]+:?")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 
 

@@ -107,12 +107,25 @@ def _typed(
     if unreadable:
         what = _SINGULARS[kind] + (f" in {reading.unit}" if reading.unit else "")
         notes.append(unreadable_note(name, unreadable, what))
+    if kind == "number" and _ends_in_its_sum(reading.values):
+        text = (
+            f"Row {len(cells):,}, {name}: the value is the sum of all above it. If it is a total, exclude it."
+        )
+        notes.append(Note("total", text, True, name, (len(cells),)))
     spelled = sorted({f"'{cells.shapes[index]}'" for index in blanks if cells.shapes[index]})
     if spelled:
         notes.append(
             Note("missing", f"In {name}, {words.listing(spelled)} was read as missing.", column=name)
         )
     return Column(name, kind, reading.values, unreadable=unreadable, unit=reading.unit, notes=tuple(notes))
+
+
+def _ends_in_its_sum(values: Floats) -> bool:
+    """A total without its label. Small whole numbers add up by chance too often to count."""
+    parts = values[:-1][~np.isnan(values[:-1])]
+    if len(parts) < 4 or not 20 < abs(values[-1]) < 1e300 or np.abs(parts).max() >= abs(values[-1]):
+        return False
+    return bool(abs(parts.sum() / values[-1] - 1) < 1e-9)
 
 
 def _type_note(name: str, kind: Kind, doubt: str = "") -> Note:

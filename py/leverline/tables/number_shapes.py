@@ -16,7 +16,8 @@ _CURRENCY = (
 _NUMBER = re.compile(
     rf"""'?(?P<open>\()?\s*(?P<sign>[-+])?\s*(?P<prefix>{_CURRENCY}|%)?\s*(?P<inner>[-+(])?\s*
     (?P<body>[.,]?0(?:[0.,'_ ]*0)?[.,]?)(?P<power>[eE][-+]?0{{1,3}})?(?P<after>[-)])?\s*
-    (?P<suffix>{_CURRENCY}|[%‰"″′']|[°º]\ ?[CFK]?|[℃℉]|[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,6}})?\.?)?\s*(?P<close>\))?""",
+    (?P<suffix>{_CURRENCY}|[%‰"″′']|[°º]\ ?[CFK]?|[℃℉]|[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,6}})?\.?)?
+    \s*(?P<close>\))?""",
     re.VERBOSE,
 )
 _SAME_MARK = str.maketrans("−–‐‑－’\u00a0\u202f\u2009", "-----'   ")

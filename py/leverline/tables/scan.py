@@ -144,15 +144,15 @@ def _row_notes(
     if len(short):
         named = tuple((short[:MOST_ROWS_NAMED] + 1).tolist())
         text = (
-            f"In {words.count(len(short), 'row')} with fewer than {layout.width} cells, from row {named[0]:,} on, "
-            "the last cells were taken to be missing."
+            f"In {words.count(len(short), 'row')} with fewer than {layout.width} cells, "
+            f"from row {named[0]:,} on, the last cells were taken to be missing."
         )
         notes.append(Note("ragged", text, True, None, named, "pad_short_rows", True, _SHORT_CHOICES))
     if totals:
         named = tuple(position + 1 for position in totals[:MOST_ROWS_NAMED])
         text = (
-            f"{'Row' if len(named) == 1 else 'Rows'} {words.listing(named)}: the label says Total, and it was "
-            "read as data. Exclude any row that sums up others."
+            f"{'Row' if len(named) == 1 else 'Rows'} {words.listing(named)}: the label says Total, "
+            "and it was read as data. Exclude any row that sums up others."
         )
         notes.append(Note("total", text, True, rows=named))
     if empty:

@@ -11,7 +11,7 @@ from leverline.tables.tokens import Decode, Dialect, tokenise
 _NAMES = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _CHOICES = tuple(Choice(mark, name.capitalize()) for mark, name in _NAMES.items())
 _DECLARED = re.compile(rb'"?sep=([^\w\r\n"\0\x80-\xff])"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
-_ANY_SEPARATOR = re.compile("[\t;|,]")
+_ANY_SEPARATOR = re.compile(r"[\t;|,]|\S  +\S")
 _ROWS = 60
 _FIRST_BYTES = 16_000
 

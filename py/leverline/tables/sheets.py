@@ -46,7 +46,7 @@ def sheet_as_text(stored: Stored, wanted: str | None, *, is_zip: bool) -> Unpack
 
 def _read_sheet(file: IO[bytes], wanted: str | None) -> tuple[list[str], str, list[list[Any]]]:
     """The sheet asked for, or else the first visible one that holds a table."""
-    book = calamine.CalamineWorkbook.from_filelike(file)
+    book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=True)
     names = book.sheet_names
     if wanted and wanted not in names:
         return names, wanted, []
@@ -62,8 +62,26 @@ def _read_sheet(file: IO[bytes], wanted: str | None) -> tuple[list[str], str, li
     if best is None or best.start is None:
         raise DataError(f"The {f'sheet {wanted!r}' if wanted else 'workbook'} is empty. Choose another.")
     limits.SHEET_CELLS.check(best.height * best.width, f"The sheet '{best.name}'")
+    rows: list[list[Any]] = best.to_python()
+    _fill_merged_labels(rows, best, best.start)
     # The empty rows on top keep a line's number equal to the sheet's own.
-    return names, best.name, [*[[]] * best.start[0], *best.to_python()]
+    return names, best.name, [*[[]] * best.start[0], *rows]
+
+
+def _fill_merged_labels(
+    rows: list[list[Any]], sheet: calamine.CalamineSheet, corner: tuple[int, int]
+) -> None:
+    """A label merged down over several rows belongs to each of them, but is stored in the first alone."""
+    try:
+        ranges = sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:
+        return
+    for (top, left), (bottom, right) in ranges:
+        first, column = top - corner[0], left - corner[1]
+        is_within = left == right and 0 <= first < len(rows) and 0 <= column < len(rows[0])
+        if is_within and isinstance(rows[first][column], str):
+            for row in rows[first : bottom - corner[0] + 1]:
+                row[column] = rows[first][column]
 
 
 def _check_extent(file: IO[bytes]) -> None:

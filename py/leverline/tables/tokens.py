@@ -70,7 +70,7 @@ class Piece:
             marks = self.marks[first : first + self.widths[row] + 1].tolist()
             cells = [decode(data[start + 1 : end]) for start, end in zip(marks, marks[1:], strict=False)]  # noqa: RUF007
             if is_spaced:
-                cells = [cell.strip() for cell in cells if not cell.isspace() and cell]
+                cells = [cell.strip() for cell in cells if cell.strip(" \t")]
             records.append([unquote(cell) if quotes and '"' in cell else cell for cell in cells])
         return records
 
