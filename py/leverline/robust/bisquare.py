@@ -43,7 +43,14 @@ def _cutoff_factor(t: Floats, p: int) -> Floats:
 
 
 def descend(
-    columns: Floats, response: Floats, fits: Floats, cutoff: Floats, steps: int, noise: float, *, rescale: bool
+    columns: Floats,
+    response: Floats,
+    fits: Floats,
+    cutoff: Floats,
+    steps: int,
+    noise: float,
+    *,
+    rescale: bool,
 ) -> tuple[Floats, Floats, bool]:
     """Lower the loss of each fit (k x p) at its cutoff (k x 1); with `rescale`, lower the cutoff too.
 

@@ -54,12 +54,14 @@ def robust_distances(columns: Floats) -> Distances:
         return Distances(read_only(np.zeros(n)), 0, math.inf)
     # Multiples of the golden ratio spread evenly, and keep step with no period in the file.
     size = max(_SEARCH_ROWS, 50 * p)
-    sample = data if n <= size else data.take((np.arange(size) * 0.6180339887 % 1 * n).astype(np.intp), axis=1)
+    sample = (
+        data if n <= size else data.take((np.arange(size) * 0.6180339887 % 1 * n).astype(np.intp), axis=1)
+    )
     bulk, factor = _widened(sample, _tightest_half(sample, tie_variance), tie_variance)
     squares = bulk.squared_distance(data) / factor
     if n > size:
         members = squares <= chi_squared_quantile(_BELONGS, p)
-        squares = _ellipsoid(data, members, tie_variance).squared_distance(data) / _shrinkage(_BELONGS, p)
+        squares = _ellipsoid(data, members, tie_variance).squared_distance(data) / _inflation(_BELONGS, p)
     return Distances(read_only(np.sqrt(squares)), p, math.sqrt(chi_squared_quantile(_FLAG_LEVEL, p)))
 
 
@@ -139,12 +141,12 @@ def _starts(data: Floats) -> list[Floats]:
 
 
 def _widened(data: Floats, half: _Ellipsoid, tie_variance: Floats) -> tuple[_Ellipsoid, float]:
-    """Take in the rows that could belong, and give the factor that their squared distances are too large by."""
+    """Take in the rows that could belong. Squared distances are then to be divided by the factor."""
     p, n = data.shape
     bulk, count = half, majority(n, p)
     share = count / n
     for _ in range(_WIDENINGS):
-        limit = _shrinkage(share, p) * _new_row_quantile(_BELONGS, count, p)
+        limit = _inflation(share, p) * _new_row_quantile(_BELONGS, count, p)
         squares = bulk.squared_distance(data)
         members = (squares <= limit) | _nearest(squares, count)
         bulk = _ellipsoid(data, members, tie_variance)
@@ -155,11 +157,11 @@ def _widened(data: Floats, half: _Ellipsoid, tie_variance: Floats) -> tuple[_Ell
             break
         share = _BELONGS
     small_sample = _new_row_quantile(_FLAG_LEVEL, count, p) / chi_squared_quantile(_FLAG_LEVEL, p)
-    return bulk, _shrinkage(_BELONGS, p) * small_sample
+    return bulk, _inflation(_BELONGS, p) * small_sample
 
 
-def _shrinkage(share: float, p: int) -> float:
-    """How much smaller the covariance of the central `share` of a normal is than the whole's."""
+def _inflation(share: float, p: int) -> float:
+    """The factor by which squared distances grow when only the central `share` of a normal is fitted."""
     return 1.0 if share >= 1 else share / (1 - chi_squared_tail(chi_squared_quantile(share, p), p + 2))
 
 

@@ -11,11 +11,12 @@ import numpy as np
 from leverline.arrays import Floats
 from leverline.model.least_squares import solve
 from leverline.order import median
-from leverline.robust.problem import Estimate, Problem
+from leverline.robust.problem import NOT_UNIQUE, Estimate, Problem
 from leverline.robust.steps import exact_estimate, weighted_gram
 
 _NORMAL_QUARTILE = 0.6745
 _TOLERANCE = 1e-9
+_LEAST_SCALE = 1e-11
 _LEAST_DAMPING = 1e-6
 _NEWTON_STEPS = 60
 _MOST_STEPS = 5000
@@ -28,12 +29,12 @@ def fit_huber(problem: Problem, with_errors: bool, tuning: float = 1.345) -> Est
     coefficients = start.coefficients
     p, n = basis.shape
     identity = np.eye(p)
+    rounding = 1e-15 * np.sqrt(np.vecdot(problem.columns, problem.columns))
     residual = problem.residual(coefficients)
     scale = _scale(residual)
     damping, converged = 0.01, False
     for steps in range(_MOST_STEPS):
-        noise = problem.noise(coefficients)
-        if scale <= noise:
+        if scale <= problem.noise(coefficients) + _LEAST_SCALE:
             return exact_estimate(problem, coefficients)
         if steps >= _NEWTON_STEPS:
             damping = 1.0
@@ -48,7 +49,7 @@ def fit_huber(problem: Problem, with_errors: bool, tuning: float = 1.345) -> Est
         change, change_per_scale = moves @ basis
         trial = residual - change
         descent = float(forces[0] @ moves[0])
-        negligible = (_TOLERANCE * scale + noise / 100) ** 2 * n
+        negligible = (_TOLERANCE * scale) ** 2 * n + float(rounding @ np.abs(coefficients)) ** 2 + 1e-30 * n
         if descent > negligible and damping < 1 and trial.clip(-limit, limit) @ change < -0.5 * descent:
             damping = min(1.0, max(30 * damping, 0.03))
             continue
@@ -67,8 +68,14 @@ def fit_huber(problem: Problem, with_errors: bool, tuning: float = 1.345) -> Est
         damping = max(damping / 100, _LEAST_DAMPING)
     limit = tuning * scale
     row_weights = limit / np.maximum(np.abs(residual), limit)
-    root = to_coefficients * _error_scale(residual, limit, p) if with_errors else None
-    return Estimate(coefficients, scale, row_weights, root, converged)
+    covariance = (
+        to_coefficients @ to_coefficients.T * _error_scale(residual, limit, p) ** 2 if with_errors else None
+    )
+    # Rows outside pull with a fixed force, so a coefficient that only they touch can slide freely.
+    is_unique = np.linalg.eigvalsh(far @ far.T)[-1] < 1 - 1e-12
+    return Estimate(
+        coefficients, scale, row_weights, covariance, converged, () if is_unique else (NOT_UNIQUE,)
+    )
 
 
 def _scale(residual: Floats) -> float:
@@ -77,8 +84,10 @@ def _scale(residual: Floats) -> float:
 
 def _extrapolate(scale: float, rescale: float, feedback: float) -> float:
     """The whole change of scale, when each change brings on `feedback` times as much again."""
-    whole = rescale / max(1 - feedback, 0.05)
-    return min(max(whole, -0.99 * scale), max(rescale, scale))
+    whole = rescale / (1 - feedback if feedback < 1 - 1e-6 else 0.05)
+    # A long jump could pass the solution that reweighting stops at, unless it points straight at 0.
+    lowest = -0.99 * scale if abs(whole + scale) < 1e-3 * scale else min(rescale, -0.5 * scale)
+    return min(max(whole, lowest), max(rescale, scale))
 
 
 def _error_scale(residual: Floats, limit: float, p: int) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 
 from leverline.arrays import Floats, Mask
 from leverline.errors import ModelError
+from leverline.model.least_squares import solve
 from leverline.robust.candidates import DEFAULT_SEED
 from leverline.robust.huber import fit_huber
 from leverline.robust.mm import fit_mm
@@ -107,14 +108,17 @@ def fit_resistant(
     if used is not None:
         residual = _scattered(residual, used, response - matrix @ coefficients)
         row_weights = _scattered(row_weights, used, np.zeros(n))
-    root = estimate.error_root
-    notes = estimate.notes
+    std_errors, notes = None, estimate.notes
+    if estimate.covariance is not None and (std_errors := problem.std_errors(estimate.covariance)) is None:
+        notes += (
+            "Too few rows are near the fit to judge every coefficient, so standard errors are undefined.",
+        )
     if not estimate.converged:
         notes += (f"{METHODS[method].label} did not converge; these are the last coefficients it reached.",)
     return ResistantFit(
         method=method,
         coefficients=coefficients,
-        std_errors=None if root is None else np.hypot.reduce(problem.transform @ root, axis=1, initial=0.0),
+        std_errors=std_errors,
         residual=residual,
         scale=estimate.scale * problem.unit,
         row_weights=row_weights,
@@ -164,7 +168,9 @@ def _estimate(
 ) -> Estimate:
     p, n = problem.columns.shape
     if n == p:
-        return exact_estimate(problem, np.linalg.solve(problem.columns.T, problem.response))
+        return exact_estimate(
+            problem, solve(problem.columns.T, problem.response, has_intercept=False).coefficients
+        )
     if method == "theil_sen":
         return fit_theil_sen(problem, weights)
     if method == "ransac":

@@ -11,7 +11,7 @@ from leverline.order import median
 from leverline.robust.bisquare import closeness, descend, solve_cutoff
 from leverline.robust.candidates import DEFAULT_SEED, candidate_fits, search_rows
 from leverline.robust.problem import Estimate, Problem, residuals
-from leverline.robust.steps import exact_estimate, majority_residual, ranked, weighted_gram
+from leverline.robust.steps import exact_estimate, majority_residual, ranked, sandwich, weighted_gram
 
 _S_TUNING = 1.54764
 _M_TUNING = 4.685061
@@ -34,12 +34,11 @@ def fit_mm(problem: Problem, with_errors: bool, seed: int = DEFAULT_SEED) -> Est
         problem.columns, problem.response, start[None], cutoff, _MOST_STEPS, noise, rescale=False
     )
     residual = problem.residual(fits[0])
-    root = _error_root(problem.columns, residual, problem.residual(start), scale) if with_errors else None
-    notes = ()
-    if with_errors and root is None:
-        notes = ("Too few rows keep any weight to fix every coefficient, so standard errors are undefined.",)
+    covariance = (
+        _covariance(problem.columns, residual, problem.residual(start), scale) if with_errors else None
+    )
     row_weights = closeness(residual, _M_TUNING * scale) ** 2
-    return Estimate(fits[0], scale, row_weights, root, converged and s_converged, notes)
+    return Estimate(fits[0], scale, row_weights, covariance, converged and s_converged)
 
 
 def _s_estimate(problem: Problem, seed: int) -> tuple[Floats, float, bool]:
@@ -51,10 +50,10 @@ def _s_estimate(problem: Problem, seed: int) -> tuple[Floats, float, bool]:
     keep = max(_FINALISTS, min(10 * p, 100, 2 * 10**7 // (p * p * len(response))))
     fits, cutoff = _most_promising(columns, response, fits, keep, noise)
     converged = True
-    for steps, keep in ((2, _FINALISTS), (_MOST_STEPS, _FINALISTS)):
+    for steps in (2, _MOST_STEPS):
         if cutoff[0, 0] > noise:
             fits, cutoff, converged = descend(columns, response, fits, cutoff, steps, noise, rescale=True)
-            best = ranked(cutoff[:, 0])[:keep]
+            best = ranked(cutoff[:, 0])[:_FINALISTS]
             best = [k for k in best if cutoff[k, 0] <= _CONTENDING * cutoff[best[0], 0]]
             fits, cutoff = fits[best], cutoff[best]
     if len(response) < n:
@@ -84,20 +83,14 @@ def _most_promising(
     return fits[best], solve_cutoff(residual[best], _CUTOFF_PER_MEDIAN * widths[best, None], p, 0.05)
 
 
-def _error_root(columns: Floats, residual: Floats, s_residual: Floats, scale: float) -> Floats | None:
+def _covariance(columns: Floats, residual: Floats, s_residual: Floats, scale: float) -> Floats:
     """The sandwich of Croux, Dhaene and Hoorelbeke, which allows for the scale being estimated."""
     n = len(residual)
     t, s_t = closeness(residual, _M_TUNING * scale), closeness(s_residual, _S_TUNING * scale)
     pull, slope = residual * t * t, t * (5 * t - 4)
     s_loss = 1 - s_t * s_t * s_t
     curvature, meat = weighted_gram(columns, np.array([slope, pull * pull]))
-    size = np.sqrt(np.abs(curvature.diagonal()))
-    if not size.all() or np.abs(np.linalg.eigvalsh(curvature / size / size[:, None])).min() < 1e-13:
-        return None
     through_scale = columns @ (slope * residual) / (6 * (s_t * s_t) @ (1 - s_t))
     shared = np.outer(through_scale, columns @ (pull * s_loss))
     meat += (s_loss @ s_loss - n / 4) * np.outer(through_scale, through_scale) - shared - shared.T
-    # The estimate can have negative eigenvalues in small samples; they count as 0.
-    values, vectors = np.linalg.eigh(meat / size / size[:, None])
-    root: Floats = np.linalg.solve(curvature, size[:, None] * vectors * np.sqrt(np.maximum(values, 0)))
-    return root
+    return sandwich(curvature, meat)

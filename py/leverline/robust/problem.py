@@ -10,6 +10,8 @@ import numpy as np
 
 from leverline.arrays import Floats, Integers
 
+NOT_UNIQUE = "The solution is not unique: other coefficients fit exactly as well."
+
 SORTED_ROWS = 2000
 """Up to this many rows are put in a canonical order, so that shuffling them changes nothing."""
 
@@ -44,6 +46,13 @@ class Problem:
         """The size of residual that rounding alone gives a typical row."""
         return self.response_noise + float(np.abs(self.column_noise @ coefficients).sum())
 
+    def std_errors(self, covariance: Floats) -> Floats | None:
+        """In the caller's units; None unless every variance is positive."""
+        size = np.abs(self.transform).max(axis=1)
+        rows = self.transform / size[:, None]
+        variance = np.vecdot(rows @ covariance, rows)
+        return size * np.sqrt(variance) if (variance > 0).all() else None
+
     def unsorted(self, values: Floats) -> Floats:
         """Values per row, back in the caller's order."""
         if self.order is None:
@@ -60,8 +69,7 @@ class Estimate:
     coefficients: Floats
     scale: float
     row_weights: Floats
-    error_root: Floats | None = None
-    """The coefficients' covariance is `error_root @ error_root.T`."""
+    covariance: Floats | None = None
     converged: bool = True
     notes: tuple[str, ...] = ()
 
@@ -132,7 +140,7 @@ def _decorrelation(columns: Floats) -> Floats | None:
     length = np.sqrt(gram.diagonal())
     if np.linalg.eigvalsh(gram / length / length[:, None])[0] > _LEAST_EIGENVALUE:
         return None
-    triangle = np.linalg.qr(balanced.T, mode="r")
+    triangle = np.asarray(np.linalg.qr(balanced.T, mode="r"))
     # Fixing the signs makes the basis the same under every LAPACK.
     rotation: Floats = np.linalg.inv(triangle) * np.sign(triangle.diagonal()) * columns.shape[1] ** 0.5
     return rotation

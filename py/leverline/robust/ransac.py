@@ -15,9 +15,7 @@ _THRESHOLD_IN_SCALES = 3.0
 _MOST_REFITS = 200
 
 
-def fit_ransac(
-    problem: Problem, threshold: float | None = None, seed: int = DEFAULT_SEED
-) -> Estimate:
+def fit_ransac(problem: Problem, threshold: float | None = None, seed: int = DEFAULT_SEED) -> Estimate:
     """Rows within `threshold` of the fit (default: three robust scales) count, and the rest do not.
 
     There are no standard errors: those of the last refit would ignore how its rows were chosen.
@@ -54,8 +52,14 @@ def _pilot(columns: Floats, response: Floats, fits: Floats, misses: Floats, nois
     p, n = columns.shape
     widths = np.maximum(majority_residual(misses, p), 10 * noise)
     best = ranked(widths)[0]
-    inliers = (np.abs(misses[best]) <= _band(widths[best], n, p)).astype(np.float64)
-    pilot: Floats = fits[best] + solve_step(weighted_gram(columns, inliers), columns @ (inliers * misses[best]))
+    size = np.abs(misses[best])
+    if np.count_nonzero(size <= 10 * noise) - p > 0.4 * (n - p):
+        # Exact for nearly half of a sample may be exact for most of all the rows; a refit would blur it.
+        return np.array(fits[best])
+    inliers = (size <= _band(widths[best], n, p)).astype(np.float64)
+    pilot: Floats = fits[best] + solve_step(
+        weighted_gram(columns, inliers), columns @ (inliers * misses[best])
+    )
     return pilot
 
 

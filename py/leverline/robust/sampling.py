@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from leverline.arrays import Floats, Integers
+from leverline.arrays import Floats, Integers, Mask
 from leverline.robust.problem import unit_rows
 from leverline.seeded import Stream
 
@@ -17,10 +17,10 @@ def sample_rows(columns: Floats, size: int, stream: Stream) -> Integers:
     n = columns.shape[1]
     # One row from each of `size` equal stretches.
     edges = np.arange(size + 1, dtype=np.int64) * n // size
-    rows = (edges[:-1] + stream.uniform(size) * np.diff(edges)).astype(np.intp)
+    rows: Integers = (edges[:-1] + stream.uniform(size) * np.diff(edges)).astype(np.intp)
     if _balanced_leverage(columns.take(rows, axis=1)).max() < 1 / _ROWS_PER_LEVEL:
         return rows
-    chosen = stream.uniform(n) < _ROWS_PER_LEVEL * _balanced_leverage(columns) - size / n
+    chosen: Mask = stream.uniform(n) < _ROWS_PER_LEVEL * _balanced_leverage(columns) - size / n
     chosen[rows] = True
     return chosen.nonzero()[0]
 

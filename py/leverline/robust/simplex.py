@@ -5,11 +5,12 @@ past as many rows as it pays to pass (Barrodale and Roberts). Tied rows would st
 response is jittered to choose the basis, and the true response then gives the coefficients.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from leverline.arrays import Floats, Integers, Mask
+from leverline.robust.interior import approach_optimum
 from leverline.robust.problem import residuals
 from leverline.robust.sampling import sample_rows, squared_reach
 from leverline.seeded import Stream
@@ -18,6 +19,7 @@ _JITTERS = (1e-8, 1e-12, 1e-16)
 _DIRECT_ROWS = 3000
 _SAMPLE_SHARE = 1 / 8
 _NEAREST = 256
+_FEW_COLUMNS = 6
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def minimize_quantile_loss(columns: Floats, response: Floats, tau: float, noise:
         # If the jitter carried a row across the fit, go on from here with a finer one.
         if not (np.abs(residual[misplaced]) > noise).any():
             break
-    return Vertex(coefficients, basis, vertex.edges, vertex.flat, vertex.above, vertex.converged)
+    return replace(vertex, coefficients=coefficients)
 
 
 def _solve(columns: Floats, response: Floats, tau: float, basis: Integers | None, stream: Stream) -> Vertex:
@@ -62,83 +64,106 @@ def _solve(columns: Floats, response: Floats, tau: float, basis: Integers | None
     """
     p, n = columns.shape
     if n <= max(_DIRECT_ROWS, 100 * p):
-        return _pivot(columns, response, tau, basis)
+        return _pivot(
+            columns, response, tau, _first_basis(columns, response, tau) if basis is None else basis
+        )
     rows = sample_rows(columns, int(n * _SAMPLE_SHARE), stream)
     sample = columns.take(rows, axis=1)
+    is_resumed = basis is not None
     if basis is None:
         basis = rows[_solve(sample, response[rows], tau, None, stream).basis]
-    residual = residuals(columns, response, np.linalg.solve(columns[:, basis].T, response[basis]))
+    residual = residuals(columns, response, _edges(columns, basis) @ response[basis])
     distance = np.abs(residual) / np.sqrt(squared_reach(columns, sample @ sample.T) + 1e-300)
     above = residual > 0
     # The sample's fit is off by about sqrt(tau (1 - tau) p / m) quantiles; take 2.5 times that each way.
     width = int(5 * n * (max(tau * (1 - tau), 0.05) * p / len(rows)) ** 0.5)
     while width < n * 0.7:
-        near = distance <= np.partition(distance, width)[width]
+        near = _band(distance, residual, width)
         near[basis] = True
-        trial = basis
+        trial = basis if is_resumed else None
         while True:
             rows = near.nonzero()[0]
             sides = np.array([above & ~near, ~(above | near)], dtype=np.float64)
             small = np.concatenate([columns.take(rows, axis=1), columns @ sides.T], axis=1)
-            small_response = np.concatenate([response[rows], sides @ response])
-            vertex = _pivot(small, small_response, tau, rows.searchsorted(trial))
-            now_above = residuals(columns, response, vertex.coefficients) > 0
+            small_response = np.concatenate([residual[rows], sides @ residual])
+            start = _first_basis(small, small_response, tau) if trial is None else rows.searchsorted(trial)
+            vertex = _pivot(small, small_response, tau, start)
+            now_above = residual > vertex.coefficients @ columns
             crossed = (now_above != above) & ~near
             if vertex.basis.max() >= len(rows) or np.count_nonzero(crossed) > width:
                 break
             trial = rows[vertex.basis]
             if not crossed.any():
                 now_above[rows] = vertex.above[:-2]
-                return Vertex(
-                    vertex.coefficients, trial, vertex.edges, vertex.flat, now_above, vertex.converged
-                )
+                coefficients = vertex.edges @ response[trial]
+                return replace(vertex, coefficients=coefficients, basis=trial, above=now_above)
             near |= crossed
         width *= 2
-    return _pivot(columns, response, tau, basis)
+    return _pivot(columns, response, tau, basis if is_resumed else _first_basis(columns, residual, tau))
 
 
-def _pivot(columns: Floats, response: Floats, tau: float, start: Integers | None) -> Vertex:
-    """Pivot from `start`, or from the zero fit, until no edge descends."""
+def _band(distance: Floats, residual: Floats, width: int) -> Mask:
+    """The `width` nearest rows and, if ties make up most of those, some from the next value out."""
+    near: Mask = distance <= np.partition(distance, width)[width]
+    tied = np.abs(residual) < 100 * _JITTERS[0]
+    if np.count_nonzero(tied) > width / 2:
+        beyond = np.where(tied, np.inf, distance)
+        near |= beyond < np.partition(beyond, width // 2)[width // 2]
+    return near
+
+
+def _first_basis(columns: Floats, residual: Floats, tau: float) -> Integers:
+    """A basis to pivot from, given the residuals of a rough fit: p times, move to the nearest row."""
+    p = len(columns)
+    if p > _FEW_COLUMNS:
+        residual = approach_optimum(columns, residual, tau)
+    basis = np.empty(p, dtype=np.intp)
+    free = np.eye(p)
+    for filled in range(p):
+        change = free[0] @ columns
+        size = np.abs(change)
+        size[basis[:filled]] = 0
+        size *= size > 1e-7 * size.max()
+        row = basis[filled] = (size / (np.abs(residual) + 1e-30)).argmax()
+        residual = residual - residual[row] / change[row] * change
+        free = free[1:] - (free[1:] @ columns[:, row] / change[row])[:, None] * free[0]
+    return basis
+
+
+def _pivot(columns: Floats, response: Floats, tau: float, start: Integers) -> Vertex:
+    """Pivot from the basis `start` until no edge descends."""
     p = len(columns)
     gram = columns @ columns.T
     rounding = 1e-14 * np.abs(columns).sum(axis=1)
     least_slope = 1e-9 * min(tau, 1 - tau)
     # Of edges that are equally steep, the first is taken, whatever the rounding.
     preference = 1 - 1e-7 * np.arange(p)
-    if start is None:
-        basis, edges, residual, filled = np.zeros(p, dtype=np.intp), np.eye(p), response - 1e-200, 0
-    else:
-        basis, filled = start.copy(), p
-        edges, residual = _through(columns, response, basis)
+    basis = start.copy()
+    edges, residual = _through(columns, response, basis)
     fresh, converged = True, False
-    for pivots in range(1, 1000 + 200 * p):
+    for _ in range(1000 + 200 * p):
         force = (residual > 0) - (1 - tau)
-        force[basis[:filled]] = 0
-        pull = columns @ force @ edges
+        force[basis] = 0
+        # Along edge j the loss falls at the rate |pull[j]| - 1/2, in the direction of pull[j].
+        pull = columns @ force @ edges - (0.5 - tau)
         tolerance = rounding @ np.abs(edges) + least_slope
-        if filled < p:
-            edge = filled
-            rises = pull[edge] > -tolerance[edge]
-            gain = max(abs(pull[edge]) - tolerance[edge], tolerance[edge])
-            filled += 1
-        else:
-            gains = np.abs(pull - (0.5 - tau)) - 0.5 - tolerance
-            lengths = np.abs((gram @ edges * edges).sum(axis=0)) + 1
-            edge = int((gains * preference / np.sqrt(lengths)).argmax())
-            rises, gain = pull[edge] > 0.5 - tau, gains[edge]
-            if gain <= 0:
-                if converged := fresh:
-                    break
-                edges, residual = _through(columns, response, basis)
-                fresh = True
-                continue
+        gains = np.abs(pull) - 0.5 - tolerance
+        if gains.max() <= 0:
+            if converged := fresh:
+                break
+            # Updates gather rounding, so the verdict comes from a fresh inverse.
+            edges, residual = _through(columns, response, basis)
+            fresh = True
+            continue
+        lengths = np.abs(np.vecdot(edges.T @ gram, edges.T)) + 1
+        edge = int((gains * preference / np.sqrt(lengths)).argmax())
+        rises, gain = pull[edge] > 0, gains[edge]
         change = (edges[:, edge] if rises else -edges[:, edge]) @ columns
         entering = _slide(residual, change, gain)
         length = residual[entering] / change[entering]
         residual -= length * change
         residual -= 1e-200
-        if start is not None or pivots > p:
-            residual[basis[edge]] = -length if rises else length
+        residual[basis[edge]] = -length if rises else length
         residual[entering] = np.inf
         basis[edge] = entering
         heights = columns[:, entering] @ edges
@@ -146,9 +171,12 @@ def _pivot(columns: Floats, response: Floats, tau: float, start: Integers | None
         edges -= pivot_edge[:, None] * heights
         edges[:, edge] = pivot_edge
         fresh = False
-    excess = pull - (0.5 - tau)
-    flat = np.sign(excess) * (np.abs(excess) >= 0.5 - tolerance)
+    flat = np.sign(pull) * (np.abs(pull) >= 0.5 - tolerance)
     return Vertex(edges @ response[basis], basis, edges, flat, residual > 0, converged)
+
+
+def _edges(columns: Floats, basis: Integers) -> Floats:
+    return np.asarray(np.linalg.inv(columns.take(basis, axis=1).T), dtype=np.float64)
 
 
 def _through(columns: Floats, response: Floats, basis: Integers) -> tuple[Floats, Floats]:
@@ -156,7 +184,7 @@ def _through(columns: Floats, response: Floats, basis: Integers) -> tuple[Floats
 
     Its own rows are put at infinity, and no residual is left at 0, so each has a side and an inverse.
     """
-    edges = np.linalg.inv(columns.take(basis, axis=1).T)
+    edges = _edges(columns, basis)
     residual = residuals(columns, response, edges @ response[basis]) - 1e-200
     residual[basis] = np.inf
     return edges, residual

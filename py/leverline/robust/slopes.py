@@ -134,7 +134,10 @@ class _Selection:
             under, guess, over = _at_ranks(slopes, mass, [middle - margin, middle, middle + margin])
             if high.slope - low.slope <= 8 * _gap(guess):
                 return [guess] * len(ranks)
-            if np.count_nonzero((under - _gap(under) <= slopes) & (slopes <= over + _gap(over))) > len(slopes) / 2:
+            if (
+                np.count_nonzero((under - _gap(under) <= slopes) & (slopes <= over + _gap(over)))
+                > len(slopes) / 2
+            ):
                 under = over = guess
             # Cuts stand just clear of any slope, where rounding cannot split a set of tied pairs.
             trials = [t for t in (under - _gap(under), over + _gap(over)) if low.slope < t < high.slope]

@@ -31,8 +31,17 @@ def solve_step(gram: Floats, gradient: Floats) -> Floats:
     ridged = gram.copy()
     diagonal = ridged.reshape(-1, p * p)[:, :: p + 1]
     diagonal += _RIDGE * (np.abs(diagonal) + 1)
-    step: Floats = np.linalg.solve(ridged, gradient[..., None])[..., 0]
-    return step
+    return np.asarray(np.linalg.solve(ridged, gradient[..., None])[..., 0], dtype=np.float64)
+
+
+def sandwich(bread: Floats, meat: Floats) -> Floats:
+    """The covariance bread^-1 meat bread^-1; NaN where the rows in `bread` leave a coefficient open."""
+    size = np.sqrt(np.abs(bread.diagonal())) + 1e-150
+    values, vectors = np.linalg.eigh(bread / size / size[:, None])
+    if np.abs(values).min() < 1e-13:
+        return np.full(bread.shape, np.nan)
+    inverse: Floats = (vectors / values) @ vectors.T / size / size[:, None]
+    return inverse @ meat @ inverse
 
 
 def majority(n: int, p: int) -> int:

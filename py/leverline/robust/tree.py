@@ -21,7 +21,9 @@ class Tree:
         return self.values[self.splits.searchsorted(x, side="right")]
 
 
-def fit_tree(x: Floats, y: Floats, weights: Floats | None = None, *, depth: int = 2, min_rows: int = 3) -> Tree:
+def fit_tree(
+    x: Floats, y: Floats, weights: Floats | None = None, *, depth: int = 2, min_rows: int = 3
+) -> Tree:
     """Split where the squared error falls most, `depth` times over, leaving `min_rows` on each step."""
     if depth < 0 or min_rows < 1:
         raise ModelError(
