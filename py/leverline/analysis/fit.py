@@ -255,5 +255,6 @@ class Fit:
         return Named(zip(self.design.names, values.tolist(), strict=True))
 
     def _new_rows(self, data: Any) -> Table:
-        read = {name for node in self.design.formula.variables.values() for name in node.columns}
-        return predictor_table(data, [name for name in self.table.names if name in read])
+        """Unnamed columns are taken in the order in which the formula names them."""
+        nodes = self.design.formula.variables.values()
+        return predictor_table(data, list(dict.fromkeys(name for node in nodes for name in node.columns)))

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from leverline import words
 from leverline.arrays import Floats
 from leverline.model.coding import INTERCEPT

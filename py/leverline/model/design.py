@@ -17,7 +17,8 @@ from leverline.model.formula import Formula, parse_formula
 from leverline.model.inference import Inference, clustered, hc3
 from leverline.model.least_squares import Solution, solve
 from leverline.model.ledger import LeftOut, Selection
-from leverline.model.model_frame import check_magnitude, model_frame
+from leverline.model.magnitude import check_magnitudes
+from leverline.model.model_frame import model_frame
 from leverline.model.rank import dependent_columns
 from leverline.model.syntax import nearest
 from leverline.tables.table import Table
@@ -217,8 +218,6 @@ def build_design(
         ),
         frame.left_out,
     )
-    for name, column in ((design.response_name, design.response), *zip(design.names, matrix.T, strict=True)):
-        check_magnitude(name, column, position)
-    if design.weights is not None:
-        check_magnitude("weights", design.weights, position, 1e50)
+    columns = [(design.response_name, design.response), *zip(design.names, matrix.T, strict=True)]
+    check_magnitudes(columns, design.weights, position)
     return design._of_full_rank()

@@ -12,7 +12,8 @@ from leverline.errors import ModelError
 
 # A Cholesky pass loses about as many digits as the largest variance inflation factor has.
 WELL_CONDITIONED = 1e3
-NEARLY_SINGULAR = 1e12
+# Past this, the rounding in sums over millions of rows could hide an exact dependence.
+NEARLY_SINGULAR = 1e8
 _BLOCK_CELLS = 2**15
 _MOST_PASSES = 8
 

@@ -10,8 +10,11 @@ from leverline.arrays import Floats, Integers, read_only
 from leverline.errors import ModelError
 from leverline.model.deletion import delete_each
 from leverline.model.distributions import f_tail, t_critical, t_two_sided
-from leverline.model.factorise import blocks
+from leverline.model.factorise import triangle
 from leverline.model.least_squares import Solution
+
+# A sandwich's standard error this far below the classical one is only rounding.
+_NO_SPREAD = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +71,8 @@ class Inference:
     solution: Solution
     errors: str = "classical"
     n_clusters: int | None = None
-    _meat: Floats | None = None
-    """The covariance of the coefficients of the orthonormal basis."""
+    _meat_root: Floats | None = None
+    """L, where L @ L.T is the covariance of the basis's coefficients. Forming that would halve the digits."""
     _unmeasured: Floats | None = None
     """Basis rows of leverage 1, along which HC3 has no residual to measure the variance by."""
 
@@ -85,14 +88,18 @@ class Inference:
             return "There are only as many rows as coefficients, so nothing is left to measure the scatter."
         if self.solution.is_exact:
             return "The fit is exact, so there is no scatter to test against."
-        if np.isnan(self.std_errors).any():
+        if not np.isnan(self.std_errors).any():
+            return None
+        if self._unmeasured is not None and len(self._unmeasured):
             return "A coefficient rests on one row of leverage 1, so its HC3 standard error is undefined."
-        return None
+        source = "rows with no scatter" if self.n_clusters is None else "clusters that it fits exactly"
+        return f"A coefficient rests on {source}, so its standard error is undefined."
 
     @property
     def covariance(self) -> Floats:
         root = self.solution.inverse_root
-        return self.solution.sigma**2 * (root @ root.T) if self._meat is None else root @ self._meat @ root.T
+        root = root * self.solution.sigma if self._meat_root is None else root @ self._meat_root
+        return root @ root.T
 
     @cached_property
     def estimates(self) -> Estimates:
@@ -143,13 +150,13 @@ class Inference:
         effects, first = self._effects, int(self.solution.has_intercept)
         tested, statistic = len(effects), math.nan
         if tested and self.reason is None:
-            if self._meat is None:
+            if self._meat_root is None:
                 statistic = float(effects @ effects) / tested / self.solution.sigma**2
             else:
-                variances, axes = np.linalg.eigh(self._meat[first:, first:])
+                axes, spreads, _ = np.linalg.svd(self._meat_root[first:], full_matrices=False)
                 # With fewer clusters than coefficients the covariance is singular, and there is no test.
-                if variances[0] > 1e-12 * variances[-1]:
-                    statistic = float(np.square(effects @ axes) @ (1 / variances)) / tested
+                if spreads[-1] > _NO_SPREAD * spreads[0]:
+                    statistic = float(np.square(effects @ axes / spreads).sum()) / tested
         return FTest(statistic, tested, self.df, f_tail(statistic, tested, self.df))
 
     @cached_property
@@ -179,9 +186,10 @@ class Inference:
     def _spread(self, coordinates: Floats) -> Floats:
         """The standard error of each combination of the basis's coefficients."""
         length: Floats = np.sqrt((coordinates * coordinates).sum(axis=-1))
-        if self._meat is None:
+        if self._meat_root is None:
             return self.solution.sigma * length
-        spread: Floats = np.sqrt(np.maximum(((coordinates @ self._meat) * coordinates).sum(axis=-1), 0))
+        spread: Floats = np.linalg.norm(coordinates @ self._meat_root, axis=-1)
+        spread[spread < _NO_SPREAD * self.solution.sigma * length] = np.nan
         if self._unmeasured is not None:
             spread[np.abs(coordinates @ self._unmeasured.T).sum(axis=-1) > 1e-8 * length] = np.nan
         return spread
@@ -192,11 +200,8 @@ def hc3(solution: Solution) -> Inference:
     deletion = delete_each(solution)
     scores = deletion.weighted_residual / deletion.slack
     scores[deletion.alone] = 0
-    meat = np.zeros((solution.p, solution.p))
-    for block in blocks(len(scores), solution.p):
-        part = solution.basis[block].T * scores[block]
-        meat += part @ part.T
-    return Inference(solution, "hc3", _meat=meat, _unmeasured=solution.basis[deletion.alone])
+    root = triangle(solution.basis.T * scores).T
+    return Inference(solution, "hc3", _meat_root=root, _unmeasured=solution.basis[deletion.alone])
 
 
 def clustered(solution: Solution, clusters: Integers) -> Inference:
@@ -205,9 +210,9 @@ def clustered(solution: Solution, clusters: Integers) -> Inference:
     if count < 2:
         raise ModelError("Every row is in the same cluster. Clustered errors need at least two clusters.")
     residual = solution.weighted_residual
-    sums = np.array([np.bincount(clusters, column * residual) for column in solution.basis.T])
+    sums = np.array([np.bincount(clusters, column * residual) for column in solution.basis.T], np.float64)
     correction = count / (count - 1) * (solution.n - 1) / (solution.df_residual or math.nan)
-    return Inference(solution, "clustered", count, correction * (sums @ sums.T))
+    return Inference(solution, "clustered", count, math.sqrt(correction) * triangle(sums).T)
 
 
 def critical_value(level: float, df: int) -> float:

@@ -140,8 +140,11 @@ def _refined(solution: Solution) -> Solution:
     """Björck's iterative refinement, against the columns as they were given."""
     split, root = SplitMatrix(solution.matrix), solution.inverse_root
     weights = 1.0 if solution.weights is None else solution.weights
-    # The basis without its weights moves the residuals of weightless rows too.
-    spans = solution.basis if solution.weights is None else solution.coordinates(solution.matrix)
+    spans = solution.basis
+    if solution.weights is not None:
+        weightless = solution.weights == 0
+        spans = spans / np.sqrt(solution.weights + weightless)[:, None]
+        spans[weightless] = solution.coordinates(solution.matrix[weightless])
     coefficients = solution.coefficients
     for _ in range(2):
         start = coefficients

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from leverline import words
-from leverline.arrays import Floats, Integers
-from leverline.errors import DataError, LimitError
+from leverline.arrays import Integers
+from leverline.errors import DataError
 from leverline.model.arithmetic import evaluate
 from leverline.model.formula import Formula
 from leverline.model.ledger import Ledger, LeftOut, Selection
@@ -66,19 +66,6 @@ def model_frame(
         causes = " ".join(group.text for group in ledger.left_out)
         raise DataError(f"No row is left to fit. {causes} Drop the column or the rule that loses them.")
     return ModelFrame(response, variables, weight_column, cluster_column, position, tuple(ledger.left_out))
-
-
-def check_magnitude(name: str, values: Floats, position: Integers, limit: float = 1e100) -> None:
-    """Refuse numbers whose squares would overflow or vanish."""
-    with np.errstate(all="ignore"):
-        if limit**-2 < values @ values < limit**2 or not values.any():
-            return
-    index = np.abs(values).argmax()
-    if not 1 / limit <= abs(values[index]) <= limit:
-        raise LimitError(
-            f"Row {position[index] + 1}, {name}: {words.number(float(values[index]))} is past the limit on "
-            f"magnitude, {1 / limit:g} to {limit:g}. Change the units or, if it is a filler code, exclude it."
-        )
 
 
 def _beside(given: Any, role: str, table: Table) -> Column | None:

@@ -12,7 +12,7 @@ from leverline.model.syntax import COMPARISONS, FUNCTIONS, Node, nearest
 from leverline.model.tokens import FormulaError, Token, quote_name, tokenise
 from leverline.tables.column import EPOCH, SECONDS_A_DAY, date_text
 
-MOST_NESTING = 40
+MOST_NESTING = 100
 _NOT, _COMPARE, _SIGN, _POWER = 4, 5, 9, 10
 _PRECEDENCE = {"~": 1, "or": 2, "and": 3, "+": 6, "-": 6, "*": 7, "/": 7, ":": 8, "^": _POWER}
 _PRECEDENCE |= dict.fromkeys((*COMPARISONS, "in", "is", "not"), _COMPARE)
@@ -111,8 +111,10 @@ class _Parser:
 
     def _descend(self) -> None:
         self._depth += 1
-        if self._depth > 2 * MOST_NESTING:
-            raise LimitError(f"This is past the limit on nesting, {MOST_NESTING} levels. Simplify it.")
+        if self._depth > MOST_NESTING:
+            raise LimitError(
+                f"Parentheses and operators are past the limit on nesting, {MOST_NESTING} deep. Use fewer."
+            )
 
     def _chain(self, first: Node, level: int) -> Node:
         children, operators = [first], []

@@ -50,12 +50,14 @@ class Node:
 
     @property
     def label(self) -> str:
-        """The spelling that R would print, as in a coefficient's name."""
+        """The spelling that R would print, as in a coefficient's name. Dates, which R lacks, stay bare."""
         parts = [child.label for child in self.children]
         match self.kind:
             case "column":
                 return quote_name(self.text)
-            case "text" | "date":
+            case "date":
+                return self.text
+            case "text":
                 return quote_text(self.text)
             case "number":
                 return r_number(self.value)
