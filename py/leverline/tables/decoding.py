@@ -73,8 +73,8 @@ class Text:
         if (cell := next(cells, None)) is None:
             return ()
         text = (
-            f"{column.name} holds '{cell[:60]}' if the file's encoding is {self._encoding}, which is a guess. "
-            "If that looks wrong, choose another encoding."
+            f"{column.name} holds '{cell[:60]}' if the file's encoding is {self._encoding}. "
+            "That is a guess: if it looks wrong, choose another encoding."
         )
         return (replace(self.note(), text=text, needs_attention=True),)
 

@@ -37,11 +37,13 @@ def unpack(stored: Stored, sheet: str | None) -> Unpacked:
         if not sizes.keys() & {"[Content_Types].xml", "content.xml"}:
             return _zip_member(stored, sizes, sheet)
         limits.WORKBOOK_SIZE.check(sum(sizes.values()))
-    if magic in (_ZIP, _OLD_EXCEL):
-        from leverline.tables.sheets import sheet_as_text
+    elif magic != _OLD_EXCEL:
+        return Unpacked(stored)
+    from leverline.tables.sheets import sheet_as_text
 
-        return sheet_as_text(stored, sheet, is_zip=magic == _ZIP)
-    return Unpacked(stored)
+    return sheet_as_text(
+        stored, sheet, "xls" if magic != _ZIP else "ods" if "content.xml" in sizes else "xlsx"
+    )
 
 
 def sheet_notes(chosen: str, names: list[str], noun: str, *, is_guess: bool) -> tuple[Note, ...]:

@@ -3,7 +3,7 @@
 import datetime
 import re
 import zipfile
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 import python_calamine as calamine
 
@@ -19,14 +19,14 @@ _NUMBER_AS_TEXT = re.compile(r"\D{0,4}\d[\d ]*[.,][\d.,]+\D{0,4}")
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
-def sheet_as_text(stored: Stored, wanted: str | None, *, is_zip: bool) -> Unpacked:
+def sheet_as_text(stored: Stored, wanted: str | None, form: Literal["xlsx", "xls", "ods"]) -> Unpacked:
     limits.WORKBOOK_SIZE.check(stored.size)
     with stored.open(-1) as file:
-        if is_zip:
+        if form == "xlsx":
             _check_extent(file)
             file.seek(0)
         try:
-            names, chosen, rows = _read_sheet(file, wanted)
+            names, chosen, rows = _read_sheet(file, wanted, has_merges=form != "ods")
         except calamine.PasswordError as error:
             raise DataError("The workbook is locked. Save a copy without its password.") from error
         except (LeverlineError, KeyboardInterrupt, SystemExit):
@@ -44,16 +44,18 @@ def sheet_as_text(stored: Stored, wanted: str | None, *, is_zip: bool) -> Unpack
     return Unpacked(text, notes, is_sheet=True, decimal=None if is_mixed else ".")
 
 
-def _read_sheet(file: IO[bytes], wanted: str | None) -> tuple[list[str], str, list[list[Any]]]:
+def _read_sheet(
+    file: IO[bytes], wanted: str | None, *, has_merges: bool
+) -> tuple[list[str], str, list[list[Any]]]:
     """The sheet asked for, or else the first visible one that holds a table."""
-    book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=True)
+    book = calamine.CalamineWorkbook.from_filelike(file)
     names = book.sheet_names
     if wanted and wanted not in names:
         return names, wanted, []
     visible = [one.name for one in book.sheets_metadata if one.visible == calamine.SheetVisibleEnum.Visible]
     best = None
     for name in [wanted] if wanted else visible or names:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         if best is None or sheet.height * sheet.width > best.height * best.width:
             best = sheet
         if sheet.height > 2 and sheet.width > 1:
@@ -63,7 +65,8 @@ def _read_sheet(file: IO[bytes], wanted: str | None) -> tuple[list[str], str, li
         raise DataError(f"The {f'sheet {wanted!r}' if wanted else 'workbook'} is empty. Choose another.")
     limits.SHEET_CELLS.check(best.height * best.width, f"The sheet '{best.name}'")
     rows: list[list[Any]] = best.to_python()
-    _fill_merged_labels(rows, best, best.start)
+    if has_merges:
+        _fill_merged_labels(rows, best, best.start)
     # The empty rows on top keep a line's number equal to the sheet's own.
     return names, best.name, [*[[]] * best.start[0], *rows]
 
@@ -72,11 +75,7 @@ def _fill_merged_labels(
     rows: list[list[Any]], sheet: calamine.CalamineSheet, corner: tuple[int, int]
 ) -> None:
     """A label merged down over several rows belongs to each of them, but is stored in the first alone."""
-    try:
-        ranges = sheet.merged_cell_ranges
-    except calamine.MergedCellsNotSupported:
-        return
-    for (top, left), (bottom, right) in ranges:
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
         first, column = top - corner[0], left - corner[1]
         is_within = left == right and 0 <= first < len(rows) and 0 <= column < len(rows[0])
         if is_within and isinstance(rows[first][column], str):

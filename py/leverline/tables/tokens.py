@@ -105,7 +105,7 @@ def tokenise(dialect: Dialect, *parts: bytes) -> Piece:
         opens, closes = _quoted_spans(text, is_mark)
         runaway = _runaway_quote(data, text, is_mark, opens, closes)
         marks = _outside(marks, opens, closes)
-    kinds = text.take(marks)
+    kinds = text[marks]
     kinds[0] = _LF
     is_line_end = (kinds == _LF) | (kinds == _CR)
     if dialect.separator == " ":
