@@ -1,0 +1,145 @@
+"""An analysis carried out on a table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from leverline.analysis.decisions.accounting import RowLedger, row_ledger
+from leverline.analysis.decisions.applying import Decided, apply_decisions
+from leverline.analysis.decisions.both_ways import Change, both_ways
+from leverline.analysis.decisions.document import Analysis
+from leverline.analysis.decisions.held_out import held_out
+from leverline.analysis.decisions.identity import check_rows, fingerprints
+from leverline.analysis.decisions.parsing import DECISIONS, LISTED_ROWS, parse_decision
+from leverline.analysis.fit import Fit, fit
+from leverline.arrays import Mask
+from leverline.diagnostics.holdout import Holdout
+from leverline.errors import LeverlineError, ModelError
+from leverline.model.formula import parse_formula
+from leverline.model.rule import parse_rule, rule_mask
+from leverline.tables.table import Progress, Table, require_names
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Outcome:
+    """`table` is the data as recorded, and `after` the fit that follows the decisions. The rest is lazy."""
+
+    analysis: Analysis
+    table: Table
+    decided: Decided
+    after: Fit
+
+    @cached_property
+    def before(self) -> Fit | None:
+        """The fit with the filter but no decision; None if the data cannot be fitted as recorded."""
+        if not self.changes_data:
+            return self.after
+        try:
+            return _fit(self.analysis, self.table, {})
+        except LeverlineError:
+            return None
+
+    @property
+    def changes_data(self) -> bool:
+        return bool(self.decided.edits) or bool(self.decided.rows_with("exclude", "set_aside").any())
+
+    @cached_property
+    def ledger(self) -> RowLedger:
+        return row_ledger(self.after.design, self.decided)
+
+    @cached_property
+    def both_ways(self) -> tuple[Change, ...]:
+        """Empty if there is no fit before."""
+        return both_ways(self.before, self.after) if self.before else ()
+
+    @cached_property
+    def cautions(self) -> tuple[str, ...]:
+        """A sentence for each rule that picks rows by the response."""
+        decisions = enumerate(self.analysis.decisions, 1)
+        rules = {f"Decision {n}": one.rule for n, one in decisions if one.action != "keep"}
+        response = self.after.design.formula.response.columns
+        return tuple(
+            f"{subject} ({rule}) picks rows by the response, {used[0]}. Unless the values it rejects "
+            "are impossible, that biases the coefficients, usually towards 0, and makes the fit look tighter "
+            "than it is."
+            for subject, rule in {"The filter": self.analysis.filter, **rules}.items()
+            if rule and (used := [c for c in parse_rule(rule, self.table.names).columns if c in response])
+        )
+
+    def holdout(self, progress: Progress | None = None) -> Holdout:
+        """Whether the decisions help to predict held-out rows. It refits many times."""
+        if not self.changes_data:
+            raise ModelError("No decision changes the data, so there is nothing to check on held-out rows.")
+        if self.before is None:
+            raise ModelError("The data cannot be fitted as recorded, so there is nothing to compare with.")
+        return held_out(self.before, self.after, progress)
+
+    def decide(
+        self,
+        action: str,
+        *,
+        rows: Iterable[int] | None = None,
+        rule: str | None = None,
+        column: str | None = None,
+        value: str | None = None,
+        reason: str = "",
+    ) -> "Outcome":
+        """The outcome of one more decision, on `rows` (numbered from 1) or on those where `rule` holds.
+
+        action: "keep", "correct" (`column` to the text `value`), "missing" (`column`), "exclude" or
+        "set_aside".
+        """
+        listed = None if rows is None else sorted(set(np.array(list(rows)).tolist()))
+        given = {"action": action, "rows": listed, "rule": rule, "column": column, "value": value}
+        decision = parse_decision({**given, "reason": reason}, "the decision")
+        decisions = (*self.analysis.decisions, decision)
+        DECISIONS.check(len(decisions), "The analysis")
+        LISTED_ROWS.check(sum(len(one.rows) for one in decisions), "The analysis")
+        if decision.rows:
+            found = fingerprints(self.table, decision.rows, self.after.design.formula.columns)
+            decisions = (*decisions[:-1], replace(decision, fingerprints=found))
+        return evaluate(replace(self.analysis, decisions=decisions), self.table, previous=self)
+
+
+def evaluate(
+    analysis: Analysis, table: Table, *, previous: Outcome | None = None, progress: Progress | None = None
+) -> Outcome:
+    """`table` is the file, read with the analysis's options. A `previous` outcome may save the fit before."""
+    require_names([analysis.id_column] if analysis.id_column else [], table.names)
+    table.load(columns_used(analysis, table.names), progress)
+    check_rows(analysis, table)
+    decided = apply_decisions(analysis, table)
+    removed = {"excluded": decided.rows_with("exclude"), "set_aside": decided.rows_with("set_aside")}
+    outcome = Outcome(analysis, table, decided, _fit(analysis, decided.table, removed))
+    is_same = previous and previous.table is table and _model(previous.analysis) == _model(analysis)
+    if previous and is_same and ("before" in vars(previous) or not previous.changes_data):
+        vars(outcome)["before"] = previous.before
+    return outcome
+
+
+def columns_used(analysis: Analysis, names: tuple[str, ...]) -> list[str]:
+    """The columns on which the final model depends, the response's first."""
+    used = [*parse_formula(analysis.formula, names).columns, analysis.weights, analysis.cluster]
+    for rule in (analysis.filter, *(decision.rule for decision in analysis.decisions)):
+        used += parse_rule(rule, names).columns if rule is not None else ()
+    used += [decision.column for decision in analysis.decisions]
+    return [name for name in dict.fromkeys(used) if name is not None]
+
+
+def _model(analysis: Analysis) -> Analysis:
+    return replace(analysis, decisions=(), coefficient=None, id_column=None, thresholds={})
+
+
+def _fit(analysis: Analysis, table: Table, removed: dict[str, Mask]) -> Fit:
+    outside = {} if analysis.filter is None else {"filtered": ~rule_mask(analysis.filter, table)}
+    return fit(
+        analysis.formula,
+        table,
+        weights=analysis.weights,
+        errors=analysis.errors,
+        cluster=analysis.cluster,
+        reference=analysis.reference,
+        exclude={**outside, **removed},
+    )
