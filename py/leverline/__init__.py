@@ -7,6 +7,7 @@ from leverline.errors import DataError, LeverlineError, LimitError, ModelError
 
 if TYPE_CHECKING:
     from leverline.analysis.fit import Fit, fit
+    from leverline.diagnostics.columns import iqr_rule, mad_rule, winsorise, z_score_rule
     from leverline.diagnostics.influence import Influence
     from leverline.model.inference import Prediction
     from leverline.model.tokens import FormulaError
@@ -25,7 +26,11 @@ __all__ = [
     "Prediction",
     "Table",
     "fit",
+    "iqr_rule",
+    "mad_rule",
     "read_table",
+    "winsorise",
+    "z_score_rule",
 ]
 
 # Each name is imported on first use, so that the page loads only the modules that it needs.
@@ -37,6 +42,7 @@ _HOMES = {
     "Prediction": "model.inference",
     "read_table": "tables.read",
     "Table": "tables.table",
+    **dict.fromkeys(("iqr_rule", "mad_rule", "winsorise", "z_score_rule"), "diagnostics.columns"),
 }
 
 

@@ -8,11 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from leverline.analysis.choosing import coefficient_index
 from leverline.analysis.fit_view import fit_notes, fit_view
 from leverline.analysis.named import Named
 from leverline.analysis.plain_arrays import formula_and_table, predictor_table
+from leverline.analysis.suspects import Suspect, suspects
 from leverline.arrays import Floats, Integers, read_only
+from leverline.diagnostics.collinearity import Inflation, variance_inflation
+from leverline.diagnostics.effects import ALPHA
 from leverline.diagnostics.influence import Influence
+from leverline.diagnostics.overturn import Overturn, overturn
+from leverline.diagnostics.shortlist import short_list
+from leverline.diagnostics.thresholds import Flags, flag_all
 from leverline.errors import ModelError
 from leverline.model.design import Design, build_design
 from leverline.model.inference import Estimates, FTest, Inference, Prediction
@@ -22,6 +29,12 @@ from leverline.tables.frames import as_table
 from leverline.tables.table import Table
 
 if TYPE_CHECKING:
+    from leverline.analysis.comparison import BothWays
+    from leverline.analysis.findings.summary import Findings
+    from leverline.analysis.marks import Figure
+    from leverline.analysis.ranked import RankedRows
+    from leverline.diagnostics.holdout import Holdout
+    from leverline.diagnostics.masking import Masking
     from leverline.robust.methods import ResistantFit
 
 
@@ -205,6 +218,92 @@ class Fit:
     def influence(self) -> Influence:
         """How much each row, on its own, controls the least-squares fit."""
         return self._influence
+
+    def findings(self, coefficient: str | None = None, **options: Any) -> "Findings":
+        """What controls this coefficient (by default the first predictor's), in sentences, most important first.
+
+        options: `id_column`, `thresholds`, `alpha`, and `stage` (such as "quick" or "slow").
+        """
+        from leverline.analysis.findings.summary import findings
+
+        return findings(self, coefficient, **options)
+
+    def ranked_rows(self, coefficient: str | None = None, **options: Any) -> "RankedRows":
+        """The most influential rows, and this coefficient without each.
+
+        options: `most` (10; None for all), `rows` (exactly these), `id_column`, `alpha`.
+        """
+        from leverline.analysis.ranked import ranked_rows
+
+        return ranked_rows(self, coefficient, **options)
+
+    def short_list(self) -> Integers:
+        """The rows above a gap in the sorted Cook's distances: usually none in clean data."""
+        return short_list(self._influence).rows
+
+    def thresholds(self, **settings: float) -> Mapping[str, Flags]:
+        """The rows above each usual cutoff, beside what clean data would give. Change one as `cook_per_n=8`."""
+        return Named(flag_all(self._influence, settings))
+
+    def overturn(
+        self,
+        coefficient: str | None = None,
+        goal: str = "sign",
+        *,
+        most: int | None = None,
+        alpha: float = ALPHA,
+    ) -> Overturn | None:
+        """A small set of rows whose removal flips the "sign" or the "significance"; None if none is found."""
+        index, clusters = coefficient_index(self, coefficient), self.design.clusters
+        return overturn(
+            self._influence, self.inference, index, goal, most=most, clusters=clusters, alpha=alpha
+        )
+
+    def masking(self) -> "Masking":
+        """Rows far from a resistant fit, and whether they hide each other."""
+        from leverline.diagnostics.masking import check_masking
+
+        return check_masking(self._influence)
+
+    def placeholders(self) -> tuple[Suspect, ...]:
+        """Values in the model's columns that may stand for "unknown"."""
+        return suspects(self)
+
+    def collinearity(self) -> Mapping[str, Inflation]:
+        """The GVIF of each term."""
+        return Named((entry.term, entry) for entry in variance_inflation(self.solution, self.design.terms))
+
+    def both_ways(self, cleaning: "Selection | Fit", *, alpha: float = ALPHA) -> "BothWays":
+        """Every coefficient with and without some rows (numbers, a mask or a rule), or beside a cleaned fit."""
+        from leverline.analysis.comparison import both_ways
+
+        return both_ways(self, cleaning, alpha=alpha)
+
+    def holdout(self, cleaning: "Selection | Fit | Mapping[str, float]", **options: Any) -> "Holdout":
+        """Whether a cleaning predicts held-out rows better: rows, a cleaned fit, or `{"cook_per_n": 4}`.
+
+        options: `repeats`, `seed`, `progress`.
+        """
+        from leverline.analysis.comparison import holdout
+
+        return holdout(self, cleaning, **options)
+
+    def figure(self, kind: str, **options: Any) -> "Figure":
+        """A figure as plain data. options: `coefficient`, `column`, `rows`, `id_column`."""
+        from leverline.analysis.figures import figure
+
+        return figure(self, kind, **options)
+
+    def plot(self, *kinds: str, ax: Any = None, **options: Any) -> Any:
+        """Draw with Matplotlib, and return its Figure. With no kinds, six usual ones; options as `figure`.
+
+        kinds: scatter, added_variable, leverage, cook, residuals, qq, histogram, box.
+        """
+        from leverline.analysis.figures import usual_kinds
+        from leverline.plots import plot
+
+        kinds = kinds or usual_kinds(self, options.get("coefficient"))
+        return plot([self.figure(kind, **options) for kind in kinds], ax=ax)
 
     def predict(self, data: Any = None, *, level: float = 0.95, weights: Any = None) -> Prediction:
         """Fitted values and bands for each row of `data`, or by default for the rows used.

@@ -7,8 +7,9 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from leverline.arrays import Floats, Mask
+from leverline.arrays import Floats, Mask, read_only
 from leverline.errors import DataError
 from leverline.order import mad, median, quantile
 
@@ -47,9 +48,9 @@ class Box:
     beyond: Mask
 
 
-def z_score_rule(values: Floats, cutoff: float = 3.0) -> ColumnRule:
+def z_score_rule(values: ArrayLike, cutoff: float = 3.0) -> ColumnRule:
     """Distance from the mean in sample standard deviations."""
-    present = _present(values)
+    values, present = _numbers(values)
     n = len(present)
     if present.min() == present.max():
         return _rule("z_score", values, cutoff, float(present[0]), 0.0)
@@ -59,9 +60,9 @@ def z_score_rule(values: Floats, cutoff: float = 3.0) -> ColumnRule:
     return _rule("z_score", values, cutoff, float(present.mean()), float(present.std(ddof=1)), note)
 
 
-def mad_rule(values: Floats, cutoff: float = 3.5) -> ColumnRule:
+def mad_rule(values: ArrayLike, cutoff: float = 3.5) -> ColumnRule:
     """Distance from the median in scaled median absolute deviations (Iglewicz and Hoaglin 1993)."""
-    present = _present(values)
+    values, present = _numbers(values)
     center = median(present)
     spread, note = mad(present, center), None
     if spread == 0:
@@ -69,9 +70,9 @@ def mad_rule(values: Floats, cutoff: float = 3.5) -> ColumnRule:
     return _rule("mad", values, cutoff, center, spread, note)
 
 
-def iqr_rule(values: Floats, cutoff: float = 1.5) -> ColumnRule:
+def iqr_rule(values: ArrayLike, cutoff: float = 1.5) -> ColumnRule:
     """Tukey's fences, `cutoff` interquartile ranges beyond the quartiles (type 7, R's default)."""
-    present = _present(values)
+    values, present = _numbers(values)
     lower, center, upper = (quantile(present, fraction) for fraction in (0.25, 0.5, 0.75))
     spread, note = upper - lower, None
     if spread == 0:
@@ -80,29 +81,36 @@ def iqr_rule(values: Floats, cutoff: float = 1.5) -> ColumnRule:
     return _rule("iqr", values, cutoff, center, spread, note, (lower, upper))
 
 
-def box(values: Floats, cutoff: float = 1.5) -> Box:
+def box(values: ArrayLike, cutoff: float = 1.5) -> Box:
     """The five numbers of a box plot, with the fences of `iqr_rule`."""
     rule = iqr_rule(values, cutoff)
-    present = _present(values)
+    values, present = _numbers(values)
     inside = present[(present >= rule.low) & (present <= rule.high)]
     lower, upper = quantile(present, 0.25), quantile(present, 0.75)
     low, high = float(inside.min(initial=lower)), float(inside.max(initial=upper))
     return Box(low, lower, rule.center, upper, high, rule.flagged)
 
 
-def winsorise(values: Floats, share: float = 0.05) -> Floats:
+def winsorise(values: ArrayLike, share: float = 0.05) -> Floats:
     """A copy with the lowest and the highest `share` pulled in to those quantiles (type 7)."""
     if not 0 <= share <= 0.5:
         raise DataError(f"The share to winsorise at each end is {share}. Give a number from 0 to 0.5.")
-    present = _present(values)
+    values, present = _numbers(values)
     return np.clip(values, quantile(present, share), quantile(present, 1 - share))
 
 
-def _present(values: Floats) -> Floats:
+def _numbers(given: ArrayLike) -> tuple[Floats, Floats]:
+    """All the values, and those that are present."""
+    try:
+        values = np.asarray(given, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise DataError("The column holds something other than numbers. Choose a numeric column.") from None
+    if values.ndim != 1:
+        raise DataError(f"The values have {values.ndim} dimensions. Give one column at a time.")
     present = values[np.isfinite(values)]
     if not len(present):
         raise DataError("The column holds no numbers. Choose a numeric column.")
-    return present
+    return values, present
 
 
 def _spread_despite_ties(present: Floats, center: float, measure: str) -> tuple[float, str]:
@@ -129,4 +137,5 @@ def _rule(
         note = "Every value is the same."
     score = (values - np.clip(values, start, end)) / (spread or 1.0)
     low, high = start - cutoff * spread, end + cutoff * spread
-    return ColumnRule(name, cutoff, center, spread, low, high, score, (values < low) | (values > high), note)
+    flagged = read_only((values < low) | (values > high))
+    return ColumnRule(name, cutoff, center, spread, low, high, read_only(score), flagged, note)

@@ -9,12 +9,18 @@ import numpy as np
 from leverline.arrays import Floats, Integers, Mask, read_only
 from leverline.diagnostics.influence import Influence
 from leverline.diagnostics.refit import all_but, infer_like, refit
+from leverline.errors import ModelError
 from leverline.model.distributions import t_two_sided_each
 from leverline.model.inference import Inference
 
 ALPHA = 0.05
 # An estimate this much smaller than it was has become 0 up to rounding, and has no sign.
 NEGLIGIBLE = 1e-9
+
+
+def check_alpha(alpha: float) -> None:
+    if not 0 < alpha < 1:
+        raise ModelError(f"The significance level is {alpha}. Give a number between 0 and 1, such as 0.05.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +34,9 @@ class Effects:
     std_error_without: Floats
     df_without: int
     alpha: float = ALPHA
+
+    def __post_init__(self) -> None:
+        check_alpha(self.alpha)
 
     @cached_property
     def p_value_without(self) -> Floats:

@@ -15,7 +15,7 @@ import numpy as np
 
 from leverline import words
 from leverline.arrays import Floats, Integers, read_only
-from leverline.diagnostics.effects import ALPHA, NEGLIGIBLE, each_row_left_out
+from leverline.diagnostics.effects import ALPHA, NEGLIGIBLE, check_alpha, each_row_left_out
 from leverline.diagnostics.influence import Influence
 from leverline.diagnostics.refit import infer_like, refit
 from leverline.errors import ModelError
@@ -103,6 +103,7 @@ def overturn(
     """Remove at most `most` rows: by default a tenth of them, at least 10 and at most 10,000."""
     if goal not in GOALS:
         raise ModelError(f"The goal '{goal}' is unknown. Choose 'sign' or 'significance'.")
+    check_alpha(alpha)
     solution = inference.solution
     most = min(max(solution.n // 10, 10), 10_000) if most is None else most
     most = min(most, solution.n // 2, solution.df_residual - 1)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from leverline.arrays import Integers, read_only
 from leverline.diagnostics.influence import Influence
 from leverline.diagnostics.thresholds import expected_above_cook
+from leverline.model.distributions import t_critical
 
 _MOST_ROWS = 10
 _WIDE_GAP = 4.0
@@ -31,7 +32,7 @@ def short_list(influence: Influence) -> ShortList:
     """The rows above the last gap among the ten largest distances (at most a quarter of the rows).
 
     A wide gap counts if the distance above it is sizeable. Any other counts only if clean data would
-    seldom put as many rows above it as it adds to the list.
+    seldom give the residual of the row above it, or put as many rows above it as it adds to the list.
     """
     n = influence.solution.n
     most = min(_MOST_ROWS, n // 4) if influence.solution.df_residual > 1 else 0
@@ -43,13 +44,17 @@ def short_list(influence: Influence) -> ShortList:
             break
         gap = last / following if following else math.inf
         is_wide = gap >= _WIDE_GAP and last >= _SIZEABLE
-        if is_wide or (gap >= _NARROW_GAP and _is_rare(influence, last, size - listed)):
+        if is_wide or (gap >= _NARROW_GAP and _is_rare(influence, ranked[size - 1], size - listed)):
             listed, listed_gap = size, gap
     return ShortList(read_only(influence.row[ranked[:listed]]), read_only(ranked[:listed]), listed_gap)
 
 
-def _is_rare(influence: Influence, distance: float, size: int) -> bool:
-    """Whether a Poisson count of clean rows above this distance would seldom reach `size`."""
-    mean = expected_above_cook(influence, distance)
+def _is_rare(influence: Influence, index: int, size: int) -> bool:
+    """Whether clean data would seldom have this row's residual, or `size` rows (Poisson) at its distance."""
+    solution = influence.solution
+    limit = t_critical(_BEYOND_CHANCE / solution.n, solution.df_residual - 1)
+    if abs(influence.studentized_residual[index]) > limit:
+        return True
+    mean = expected_above_cook(influence, float(influence.cooks_distance[index]))
     fewer = math.exp(-mean) * sum(mean**count / math.factorial(count) for count in range(size))
     return 1 - fewer < _BEYOND_CHANCE

@@ -1,0 +1,5 @@
+"""`python -m leverline` is the command."""
+
+from leverline.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,92 @@
+"""The source's rows as CSV, each with its diagnostics or the reason that it was left out."""
+
+import csv
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, TextIO
+
+import numpy as np
+
+from leverline.analysis.choosing import coefficient_index
+from leverline.analysis.suspects import suspects
+from leverline.arrays import Floats
+from leverline.diagnostics.shortlist import short_list
+from leverline.diagnostics.thresholds import above, settings_with
+
+if TYPE_CHECKING:
+    from leverline.analysis.fit import Fit
+
+ENCODING = "utf-8-sig"
+"""Without the byte order mark, Excel misreads every letter outside ASCII."""
+
+# A spreadsheet runs a cell that opens with one of these, even after blanks or in their full-width forms.
+_FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r" *[+-][$€£]?[0-9.,' \xa0]*([eE][+-]?[0-9]+ ?)?[%€£]? ?")
+
+
+def spreadsheet_safe(cell: str) -> str:
+    """Text that would run as a formula gets a leading apostrophe. Signed numbers stay numbers."""
+    if cell[:1].isalnum() or not _FORMULA.match(cell) or _SIGNED_NUMBER.fullmatch(cell):
+        return cell
+    return "'" + cell
+
+
+def write_annotated(
+    fit: "Fit",
+    file: TextIO,
+    *,
+    coefficient: str | None = None,
+    thresholds: Mapping[str, float] | None = None,
+    extra: Mapping[str, Mapping[int, str]] | None = None,
+) -> None:
+    """Write to a file opened with newline="". `extra` adds columns, as {heading: {row: text}}."""
+    influence, design, table = fit.influence(), fit.design, fit.table
+    index = coefficient_index(fit, coefficient)
+    measures = {
+        "fitted": fit.solution.fitted,
+        **{name: getattr(influence, name) for name in ("residual", "leverage", "studentized_residual")},
+        "cooks_distance": influence.cooks_distance,
+        f"without_row_{design.names[index]}": fit.solution.coefficients[index] - influence.dfbeta[:, index],
+    }
+    numbers = np.full((len(measures), table.n_rows), np.nan)
+    numbers[:, design.position] = list(measures.values())
+    status = np.full(table.n_rows, "used", dtype=object)
+    for group in fit.left_out:
+        status[group.rows - 1] = f"{group.reason}: {group.column}" if group.column else group.reason
+    texts = {"flags": _flags(fit, thresholds), **(extra or {})}
+
+    headings = list(table.source.names)
+    for heading in ("row", "status", *measures, *texts):
+        while heading in headings:
+            heading += "_"
+        headings.append(heading)
+    writer = csv.writer(file)
+    writer.writerow(map(spreadsheet_safe, headings))
+    start = 0
+    for records in table.iter_records():
+        end = start + len(records)
+        rows = range(start + 1, end + 1)
+        added = [map(str, rows), status[start:end], *map(_cells, numbers[:, start:end])]
+        added += [[by_row.get(row, "") for row in rows] for by_row in texts.values()]
+        lines = zip(records, *added, strict=True)
+        writer.writerows(map(spreadsheet_safe, (*record, *more)) for record, *more in lines)
+        start = end
+
+
+def _flags(fit: "Fit", thresholds: Mapping[str, float] | None) -> dict[int, str]:
+    influence = fit.influence()
+    marked = [
+        ("short_list", short_list(influence).rows),
+        *(("placeholder", odd.rows) for odd in suspects(fit)),
+    ]
+    for name, setting in settings_with(thresholds).items():
+        marked.append((name, fit.row[above(influence, name, setting)[1]]))
+    names: dict[int, dict[str, None]] = {}
+    for name, rows in marked:
+        for row in rows.tolist():
+            names.setdefault(row, {})[name] = None
+    return {row: " ".join(own) for row, own in names.items()}
+
+
+def _cells(values: Floats) -> list[str]:
+    return ["" if value != value else f"{value:.15g}".replace("inf", "Inf") for value in values.tolist()]

@@ -1,0 +1,149 @@
+"""One finding, the question that findings answer, and the phrases that they share."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from leverline import words
+from leverline.analysis.ranked import id_texts
+from leverline.arrays import Integers, Mask
+from leverline.diagnostics.effects import Effects, joint_influence
+from leverline.diagnostics.shortlist import ShortList, short_list
+
+if TYPE_CHECKING:
+    from leverline.analysis.fit import Fit
+
+# The order of findings that need attention, and then of those that do not. The model always leads.
+_URGENCY = "reading placeholders short_list masking leverage overturn outliers sole_rows dropped ledger"
+_INTEREST = "method short_list placeholders masking overturn outliers leverage collinearity flags ledger"
+_ROWS_NAMED = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """`rows` are the rows concerned, and `numbers` what the text rounds. A lower `rank` comes first."""
+
+    kind: str
+    text: str
+    needs_attention: bool = False
+    rows: Integers = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    numbers: Mapping[str, Any] = field(default_factory=dict)
+    rank: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        order = (_URGENCY if self.needs_attention else _INTEREST).split()
+        place = order.index(self.kind) if self.kind in order else len(order)
+        rank = 0 if self.kind == "model" else place + (1 if self.needs_attention else 100)
+        object.__setattr__(self, "rank", rank)
+
+    def __repr__(self) -> str:
+        return f"<Finding {self.kind}: {self.text}>"
+
+
+@dataclass(frozen=True)
+class Consequence:
+    """What leaving some rows out does. It is material if a reader's conclusion could change."""
+
+    text: str
+    is_material: bool
+    numbers: Mapping[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Which rows control the coefficient at `index` of this fit?"""
+
+    fit: "Fit"
+    index: int
+    alpha: float
+    thresholds: Mapping[str, float]
+    id_column: str | None
+
+    @property
+    def subject(self) -> str:
+        return self.subject_at(self.index)
+
+    def subject_at(self, index: int) -> str:
+        design = self.fit.design
+        if design.has_intercept and index == 0:
+            return "the intercept" if len(design.names) > 1 else "the mean"
+        return f"the coefficient of {design.names[index]}"
+
+    @cached_property
+    def short_list(self) -> ShortList:
+        return short_list(self.fit.influence())
+
+    def naming(self, rows: Integers) -> str:
+        """'row 7 (Bens of Jura)', or 'rows 3, 9 and 40 more'."""
+        shown = rows[: _ROWS_NAMED + (len(rows) == _ROWS_NAMED + 1)].tolist()
+        names = [str(row) for row in shown]
+        if self.id_column is not None:
+            ids = id_texts(self.fit, self.id_column, shown)
+            names = [f"{row} ({text[:40]})" if text else row for row, text in zip(names, ids, strict=True)]
+        names += [f"{len(rows) - len(shown):,} more"] * (len(rows) > len(shown))
+        return f"{'row' if len(rows) == 1 else 'rows'} {words.listing(names, len(names))}"
+
+    def without(self, indices: Integers) -> Consequence:
+        """A clause on the coefficient of interest, then a sentence on another that moves much more."""
+        fit = self.fit
+        if len(indices) >= fit.n - fit.solution.p:
+            return Consequence("too few rows are left to fit the model.", True, {})
+        clusters = fit.design.clusters
+        if clusters is not None and np.ptp(np.delete(clusters, indices)) == 0:
+            return Consequence("only one cluster is left.", True, {})
+        effects = joint_influence(fit.inference, indices, clusters=clusters, alpha=self.alpha).effects
+        text, material = self._change(effects, self.index), _is_material(effects)
+        sizes = np.nan_to_num(np.abs(effects.change_in_errors))
+        sizes[0] *= not fit.design.has_intercept
+        most = int(sizes.argmax())
+        is_elsewhere = bool(sizes[most] >= max(1, 2 * sizes[self.index]) and most != self.index)
+        if is_elsewhere:
+            text += f" The effect is larger elsewhere: {self._change(effects, most)}"
+        numbers = {key: values[self.index].item() for key, values in effects.to_dict().items()}
+        return Consequence(text, bool(material[self.index]) or is_elsewhere, numbers)
+
+    def _change(self, effects: Effects, index: int) -> str:
+        subject = self.subject_at(index)
+        before, after = float(effects.estimate[index]), float(effects.estimate_without[index])
+        if math.isnan(after):
+            return f"{subject} cannot be estimated."
+        size = abs(float(effects.change_in_errors[index]))
+        text = f"{subject} {movement(before, after)}"
+        error, error_without = effects.std_error[index], effects.std_error_without[index]
+        is_rescaled = error > 1.25 * error_without or error_without > 1.25 * error
+        if size >= 0.005:
+            text += f", by {words.number(size, 2)} {'of its new ' if is_rescaled else ''}standard errors"
+        also = ["it changes sign"] if effects.changes_sign[index] else []
+        if effects.changes_significance[index]:
+            p_before, p_after = effects.p_value[index], effects.p_value_without[index]
+            turn = "becomes significant" if p_after < self.alpha else "is no longer significant"
+            also.append(f"it {turn} ({words.p_value(p_after)}, from {words.p_value(p_before)})")
+        if is_rescaled:
+            also.append(f"its standard error {movement(error, error_without)}")
+        return f"{text}; {words.listing(also)}." if also else f"{text}."
+
+
+def movement(before: float, after: float) -> str:
+    """'goes from 6.22 to 6.64', with enough digits to tell the two apart."""
+    for digits in (3, 4, 5):
+        start, end = words.number(before, digits), words.number(after, digits)
+        if start != end:
+            return f"goes from {start} to {end}"
+    return f"stays at {words.number(before)}"
+
+
+def capitalised(text: str) -> str:
+    return text[0].upper() + text[1:]
+
+
+def _is_material(effects: Effects) -> Mask:
+    """A p-value that slips from 0.049 to 0.051 has changed no conclusion worth having."""
+    size = np.abs(effects.change_in_errors)
+    error, error_without = effects.std_error, effects.std_error_without
+    is_rescaled = (error > 1.5 * error_without) | (error_without > 1.5 * error)
+    is_lost = np.isnan(effects.estimate_without)
+    return (size >= 1) | (effects.changes_significance & (size >= 0.5)) | is_rescaled | is_lost

@@ -1,0 +1,164 @@
+"""Findings on particular rows that need only the least-squares fit."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from leverline import words
+from leverline.analysis.findings.finding import Finding, Question, capitalised
+from leverline.analysis.suspects import Suspect, suspects
+from leverline.diagnostics.added_variable import added_variable
+from leverline.diagnostics.thresholds import above, flag
+from leverline.model.distributions import t_critical
+from leverline.tables.column import number_text
+
+_ORDINARY_RESIDUAL = 2.5
+_LION_SHARE = 0.6
+_MANY_OUTLIERS = 10
+_VALUES_NAMED = 6
+
+
+def rows_that_matter(question: Question) -> Iterator[Finding]:
+    influence, listed = question.fit.influence(), question.short_list
+    size = len(listed.indices)
+    ranked = influence.ranking(size + 1)
+    distances = influence.cooks_distance[ranked].tolist()
+    if question.fit.df_residual < 2 or math.isnan(distances[0]):
+        return
+    indices = listed.indices if size else ranked[:1]
+    rows, consequence = influence.row[indices], question.without(indices)
+    if size:
+        own = words.listing([words.number(distance) for distance in distances[:size]])
+        text = (
+            f"{capitalised(question.naming(rows))} {'stands' if size == 1 else 'stand'} apart: Cook's distance "
+            f"{own}, where the next is {words.number(distances[size])}. "
+        )
+        if (np.abs(influence.studentized_residual[indices]) < _ORDINARY_RESIDUAL).all():
+            text += "That comes from unusual predictors; the response is near what the other rows predict. "
+    else:
+        text = (
+            "No few rows stand apart from the rest in Cook's distance. "
+            f"The largest is {words.number(distances[0])}, at {question.naming(rows)}. "
+        )
+    text += f"Without {'them' if size > 1 else 'it'}, {consequence.text}"
+    is_large = bool(size) or distances[0] > question.thresholds["cook"]
+    numbers = {"listed": size, "cooks_distance": distances[: len(indices)], **consequence.numbers}
+    yield Finding("short_list", text, is_large and consequence.is_material, rows, numbers)
+
+
+def lone_lever(question: Question) -> Iterator[Finding]:
+    """A far row on the trend has no Cook's distance, yet the coefficient's precision can rest on it."""
+    solution, influence = question.fit.solution, question.fit.influence()
+    if solution.is_exact or solution.df_residual < 5 or influence.leverage.max() < _LION_SHARE:
+        return
+    information = np.square(added_variable(solution, question.index)[0])
+    information *= 1.0 if solution.weights is None else solution.weights
+    index = information.argmax(keepdims=True)
+    share = float(information[index[0]] / information.sum())
+    if (
+        share >= _LION_SHARE
+        and influence.one_minus_leverage[index[0]]
+        and index[0] not in question.short_list.indices
+    ):
+        consequence = question.without(index)
+        text = (
+            f"{capitalised(question.naming(influence.row[index]))} alone supplies {min(share, 0.99):.0%} of the "
+            f"information on {question.subject}, so little else can check it. Without it, {consequence.text}"
+        )
+        numbers = {"share": share, **consequence.numbers}
+        is_decisive = bool(numbers.get("changes_significance") or numbers.get("changes_sign"))
+        yield Finding(
+            "leverage", text, is_decisive and consequence.is_material, influence.row[index], numbers
+        )
+
+
+def sole_rows(question: Question) -> Iterator[Finding]:
+    influence = question.fit.influence()
+    alone = np.flatnonzero(influence.one_minus_leverage == 0)
+    if not len(alone) or not question.fit.df_residual:
+        return
+    named = capitalised(question.naming(influence.row[alone]))
+    if len(alone) == 1:
+        text = f"{named} has no Cook's distance. {influence.reason(int(alone[0]))}"
+    else:
+        text = (
+            f"{named} have leverage 1 and no Cook's distance: each decides a coefficient alone, as the only row "
+            "of a level does, and the fit passes through it wherever it lies."
+        )
+    is_at_stake = bool(np.isnan(influence.dfbeta[alone, question.index]).any())
+    if is_at_stake:
+        text += f" {capitalised(question.subject)} cannot be estimated without {'it' if len(alone) == 1 else 'them'}."
+    yield Finding("sole_rows", text, is_at_stake, influence.row[alone])
+
+
+def outliers(question: Question) -> Iterator[Finding]:
+    influence, level = question.fit.influence(), question.thresholds["bonferroni"]
+    cutoff, found = above(influence, "bonferroni", level)
+    if not len(found):
+        return
+    sizes = np.abs(influence.studentized_residual[found])
+    found = found[np.argsort(-sizes, kind="stable")]
+    worst = float(influence.studentized_residual[found[0]])
+    text = (
+        f"{capitalised(question.naming(influence.row[found]))} {'lies' if len(found) == 1 else 'lie'} further "
+        f"from the fit than normal errors would explain (Bonferroni test at {level:g}; "
+        f"{'' if len(found) == 1 else 'largest '}studentized residual {words.number(worst)})."
+    )
+    if len(found) > _MANY_OUTLIERS:
+        text += " So many may mean skew or unequal variance rather than bad rows: try a log, or HC3 errors."
+    is_news = not set(found[: _MANY_OUTLIERS + 1].tolist()) <= set(question.short_list.indices.tolist())
+    is_sure = abs(worst) > t_critical(0.001 / question.fit.n, question.fit.df_residual - 1)
+    numbers = {"cutoff": cutoff, "studentized_residual": worst}
+    yield Finding("outliers", text, is_news and is_sure, influence.row[found], numbers)
+
+
+def flags_beside_chance(question: Question) -> Iterator[Finding]:
+    if question.fit.solution.is_exact or question.fit.df_residual < 2:
+        return
+    flags = flag(question.fit.influence(), "cook_per_n", question.thresholds["cook_per_n"])
+    expected = words.number(flags.expected, 2) if flags.expected >= 0.1 else "none"
+    text = (
+        f"The rule “{flags.label}” flags {words.count(flags.count, 'row') if flags.count else 'no rows'}. "
+        f"In clean data of this design it would flag about {expected}"
+    )
+    excess = (flags.count - flags.expected) / math.sqrt(flags.expected + 1)
+    if excess > 4:
+        text += ". The excess may point to heavy tails or unequal variance as well as to bad rows."
+    elif excess < -4:
+        text += ". A shortfall is no sign of health: a few huge residuals can dwarf all the others."
+    elif flags.count and flags.expected >= 0.5:
+        text += ", so a flag alone is no reason to delete a row."
+    else:
+        text += "."
+    numbers = {"cutoff": flags.cutoff, "count": flags.count, "expected": flags.expected}
+    yield Finding("flags", text, False, flags.rows, numbers)
+
+
+def placeholders(question: Question) -> Iterator[Finding]:
+    fit = question.fit
+    if not (found := suspects(fit)):
+        return
+    is_suspect = np.zeros(fit.table.n_rows, dtype=bool)
+    is_suspect[np.concatenate([suspect.rows for suspect in found]) - 1] = True
+    indices = np.flatnonzero(is_suspect[fit.design.position])
+    consequence = question.without(indices)
+    if len(found) == 1:
+        text = f"{found[0].column} is {_held(question, found[0])}. That value {found[0].reason}"
+        text += ", so it may be a placeholder for unknown, or a limit of measurement."
+    else:
+        by_column: dict[str, list[str]] = {}
+        for suspect in found:
+            by_column.setdefault(suspect.column, []).append(_held(question, suspect))
+        parts = [f"{column} is {words.listing(held, _VALUES_NAMED)}" for column, held in by_column.items()]
+        text = f"Some values look like placeholders for unknown: {'; '.join(parts)}."
+    those = "that row" if len(indices) == 1 else f"those {len(indices):,} rows"
+    text += f" Without {those}, {consequence.text} Nothing has been recoded."
+    values = [{"column": each.column, "value": each.value, "count": each.count} for each in found]
+    numbers = {"values": values, **consequence.numbers}
+    yield Finding("placeholders", text, consequence.is_material, fit.row[indices], numbers)
+
+
+def _held(question: Question, suspect: Suspect) -> str:
+    where = question.naming(suspect.rows) if suspect.count == 1 else words.count(suspect.count, "row")
+    return f"{number_text(suspect.value).replace('-', words.MINUS)} in {where}"

@@ -1,0 +1,158 @@
+"""`leverline check FILE FORMULA`: its options, and the work that they ask for."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from leverline.cli.outputs import check_output, replacing
+from leverline.cli.reading import add_reading_options, open_table, pairs
+from leverline.cli.terminal import Progress
+from leverline.errors import LeverlineError
+
+if TYPE_CHECKING:
+    from leverline.analysis.fit import Fit
+
+_IMAGE_TYPES = (".png", ".svg", ".pdf")
+
+
+def register(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "check",
+        help="say which rows control a model",
+        description="Print the findings in plain words, then the rows that matter.",
+        epilog='Example: leverline check hills.csv "time ~ dist + climb" --id race',
+    )
+    parser.set_defaults(run=run)
+    parser.add_argument(
+        "file", metavar="FILE", help="CSV, TSV, gzip, zip, xlsx, xls or ods; - is standard input"
+    )
+    parser.add_argument("formula", metavar="FORMULA", help='as in R: "price ~ log(miles) + make"')
+
+    add = parser.add_argument_group("model").add_argument
+    add("--weights", metavar="COLUMN", help="weighted least squares")
+    add("--method", default="ols", help="ols, or also fit huber, quantile, ransac, theil_sen or mm")
+    add("--tau", type=float, help="the quantile, for --method quantile")
+    add("--errors", default="classical", help="classical or hc3")
+    add("--cluster", metavar="COLUMN", help="clustered standard errors")
+    add("--reference", metavar="COLUMN=LEVEL", action="append", help="a category's reference level")
+    add(
+        "--exclude",
+        metavar="ROWS",
+        type=_selection,
+        help='leave out rows: 7,18 or a rule such as "price == 0"',
+    )
+
+    add = parser.add_argument_group("diagnostics").add_argument
+    add("--coefficient", metavar="NAME", help="the one that you care about (default: the first predictor's)")
+    add("--threshold", metavar="NAME=NUMBER", action="append", help="change a cutoff, such as cook_per_n=8")
+    add("--alpha", type=float, default=0.05, help="the significance level (default: 0.05)")
+    add("--without", metavar="ROWS", type=_selection, help="show the model both ways, with and without these")
+    add(
+        "--holdout",
+        metavar="THRESHOLD",
+        nargs="?",
+        const="",
+        help="test --without, or a threshold, on held-out rows",
+    )
+    add("--seed", type=int, help="for --holdout, ransac and mm")
+
+    add = parser.add_argument_group("output").add_argument
+    add("--id", metavar="COLUMN", help="name rows by this column as well as by number")
+    add("--rows", metavar="N", type=int, default=10, help="how many rows to list (default: 10)")
+    add("--json", action="store_true", help="print JSON instead of text")
+    add("--annotated", metavar="OUT.csv", type=Path, help="write every row with its diagnostics")
+    add(
+        "--figures",
+        metavar="OUT",
+        type=Path,
+        help="one .png, .svg or .pdf sheet, or a folder for a PNG of each",
+    )
+    add_reading_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from leverline.cli.results import gather
+
+    thresholds = _thresholds(options.threshold)
+    if options.holdout == "" and options.without is None:
+        raise LeverlineError(
+            "--holdout needs a cleaning to test. Add --without, or name a threshold: cook_per_n."
+        )
+    is_sheet = options.figures is not None and options.figures.suffix.lower() in _IMAGE_TYPES
+    if options.figures and not is_sheet and options.figures.suffix and not options.figures.is_dir():
+        raise LeverlineError(
+            f"{options.figures} is neither a .png, .svg or .pdf file nor a folder. Rename it."
+        )
+    for path in filter(None, [options.annotated, options.figures if is_sheet else None]):
+        check_output(path, options.file)
+    with Progress() as progress:
+        fit = _fit(options, progress)
+        results = gather(fit, options, thresholds, progress)
+        if options.annotated:
+            _annotate(fit, options, thresholds)
+        if options.figures:
+            progress.show("Drawing")
+            _draw(fit, options, is_sheet=is_sheet)
+    print(results.json() if options.json else results.text())
+
+
+def _selection(text: str) -> list[int] | str:
+    is_numbers = re.fullmatch(r"[0-9, ]+", text)
+    return [int(row) for row in re.findall("[0-9]+", text)] if is_numbers else text
+
+
+def _thresholds(given: list[str] | None) -> dict[str, float]:
+    from leverline.diagnostics.thresholds import settings_with
+
+    changes = {}
+    for name, value in pairs(given, "--threshold NAME=NUMBER").items():
+        try:
+            changes[name] = float(value)
+        except ValueError:
+            raise LeverlineError(f"The threshold {name} is set to '{value}'. Give a number.") from None
+    return settings_with(changes)
+
+
+def _fit(options: argparse.Namespace, progress: Progress) -> "Fit":
+    from leverline.analysis.fit import fit
+    from leverline.tables.table import require_names
+
+    table = open_table(options, progress)
+    require_names([] if options.id is None else [options.id], table.names)
+    own = {"tau": options.tau, "seed": options.seed if options.method in ("ransac", "mm") else None}
+    return fit(
+        options.formula,
+        table,
+        weights=options.weights,
+        method=options.method,
+        errors=options.errors,
+        cluster=options.cluster,
+        reference=pairs(options.reference, "--reference COLUMN=LEVEL", at_first_sign=True),
+        exclude=options.exclude,
+        **{name: value for name, value in own.items() if value is not None},
+    )
+
+
+def _annotate(fit: "Fit", options: argparse.Namespace, thresholds: dict[str, float]) -> None:
+    from leverline.analysis.annotated import ENCODING, write_annotated
+
+    with replacing(options.annotated) as path, path.open("w", encoding=ENCODING, newline="") as file:
+        write_annotated(fit, file, coefficient=options.coefficient, thresholds=thresholds)
+
+
+def _draw(fit: "Fit", options: argparse.Namespace, *, is_sheet: bool) -> None:
+    from leverline.analysis.figures import usual_kinds
+    from leverline.plots import plot
+
+    chosen = {"coefficient": options.coefficient, "rows": options.without, "id_column": options.id}
+    figures = [fit.figure(kind, **chosen) for kind in usual_kinds(fit, options.coefficient)]
+    if is_sheet:
+        sheets = {options.figures: figures}
+    else:
+        options.figures.mkdir(parents=True, exist_ok=True)
+        sheets = {options.figures / f"{figure.kind}.png": [figure] for figure in figures}
+    for path, panels in sheets.items():
+        check_output(path, options.file)
+        with replacing(path) as partial:
+            plot(panels, managed=False).savefig(partial, dpi=160, format=path.suffix[1:].lower())

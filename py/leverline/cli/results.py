@@ -1,0 +1,125 @@
+"""What `leverline check` found, as text and as JSON."""
+
+import argparse
+import json
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from textwrap import fill
+
+from leverline import words
+from leverline.analysis.comparison import BothWays
+from leverline.analysis.findings.finding import Finding
+from leverline.analysis.findings.summary import Findings
+from leverline.analysis.fit import Fit
+from leverline.analysis.fit_view import fit_view
+from leverline.analysis.ranked import RankedRows
+from leverline.cli.reading import option_hint
+from leverline.cli.terminal import Progress
+from leverline.diagnostics.holdout import Holdout
+from leverline.diagnostics.thresholds import Flags
+from leverline.display import View
+from leverline.jsonable import jsonable
+
+JSON_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Results:
+    fit: Fit
+    findings: Findings
+    rows: RankedRows
+    thresholds: Mapping[str, Flags]
+    both_ways: BothWays | None
+    holdout: Holdout | None
+
+    def text(self) -> str:
+        width = min(max(shutil.get_terminal_size((100, 0)).columns, 40), 100)
+        findings = replace(self.findings, items=tuple(map(_with_hint, self.findings)))
+        model = fit_view(self.fit)
+        views = [
+            self.rows.view(len(self.rows.columns["row"])),
+            # The findings have already given the fit's notes.
+            replace(model, notes=[note for note in model.notes if note not in self.fit.notes]),
+            self._threshold_view(),
+            *([self.both_ways.view()] if self.both_ways else []),
+        ]
+        parts = [findings.text(width), *(view.text() for view in views if view.rows)]
+        return "\n\n".join(parts + ([fill(self.holdout.text, width)] if self.holdout else []))
+
+    def json(self) -> str:
+        fit = self.fit
+        document = {
+            "version": JSON_VERSION,
+            "formula": fit.formula,
+            "method": fit.method,
+            "errors": fit.inference.errors,
+            "n": fit.n,
+            "coefficient": self.findings.coefficient,
+            "findings": _records(self.findings.to_dict()),
+            "rows": [
+                {**row, "reason": self.rows.reasons.get(str(row["row"]))}
+                for row in _records(self.rows.to_dict())
+            ],
+            "coefficients": _records(fit.to_dict()),
+            "summary": {
+                name: getattr(fit, name) for name in ("sigma", "df_residual", "r_squared", "aic", "bic")
+            },
+            "thresholds": [
+                {key: value for key, value in vars(flags).items() if key != "rows"}
+                for flags in self.thresholds.values()
+            ],
+            "collinearity": list(fit.collinearity().values()),
+            "reading": fit.table.notes_on(fit.design.formula.columns),
+            "both_ways": self.both_ways and _records(self.both_ways.to_dict()),
+            "holdout": self.holdout and self.holdout.to_dict(),
+        }
+        return json.dumps(jsonable(document), allow_nan=False)
+
+    def _threshold_view(self) -> View:
+        def chance(flags: Flags) -> str:
+            if "leverage" in flags.name:
+                return "the same"
+            return "under 0.01" if flags.expected < 0.01 else words.number(flags.expected, 2)
+
+        rows = [
+            (flags.label, words.number(flags.cutoff), f"{flags.count:,}", chance(flags))
+            for flags in self.thresholds.values()
+            if not self.fit.solution.is_exact
+        ]
+        return View("Thresholds", ["", "cutoff", "rows", "in clean data"], rows)
+
+
+def gather(
+    fit: Fit, options: argparse.Namespace, thresholds: dict[str, float], progress: Progress
+) -> Results:
+    progress.show("Ranking the rows")
+    shared = {"id_column": options.id, "alpha": options.alpha}
+    rows = fit.ranked_rows(options.coefficient, most=options.rows, **shared)
+    both_ways = None if options.without is None else fit.both_ways(options.without, alpha=options.alpha)
+    findings = fit.findings(options.coefficient, stage="quick", thresholds=thresholds, **shared)
+    progress.show("Searching for rows that act together")
+    findings += fit.findings(options.coefficient, stage="slow", **shared)
+    holdout = None
+    if options.holdout is not None:
+        cleaning = {options.holdout: thresholds.get(options.holdout)} if options.holdout else options.without
+        holdout = fit.holdout(cleaning, seed=options.seed or 0, progress=progress.of("Holding out rows"))
+    return Results(fit, findings, rows, fit.thresholds(**thresholds), both_ways, holdout)
+
+
+def _records(columns: Mapping[str, object]) -> list[dict[str, object]]:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*jsonable(columns).values(), strict=True)]
+
+
+def _with_hint(finding: Finding) -> Finding:
+    """A guess of the reader's, with the arguments that would change it."""
+    note = finding.numbers
+    if finding.kind != "reading" or not note["option"] or not note["choices"]:
+        return finding
+    others = [choice for choice in note["choices"] if choice.value != note["value"]]
+    hints = [f"{option_hint(note['option'], note['column'], each.value)} ({each.label})" for each in others]
+    return (
+        replace(finding, text=f"{finding.text} To change that: {words.listing(hints, 4)}.")
+        if hints
+        else finding
+    )
