@@ -1,0 +1,65 @@
+"""The pages. Each is a folder of site/ with a main.tsx for the browser and a prerender.tsx for the build."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from sitebuild.bundler import bundle
+from sitebuild.document import document, policy, social_tags
+from sitebuild.prerender import Prerendered
+from sitebuild.project import SITE, Files, digest
+from sitebuild.runtime import Runtime
+
+FOLDERS = {"index": SITE / "lesson", "workbench": SITE / "workbench", "embed": SITE / "embed"}
+
+
+@dataclass(frozen=True)
+class Built:
+    files: Files
+    # The npm packages whose code is in these files.
+    packages: set[str]
+
+
+def favicon() -> str:
+    icon = (SITE / "public" / "icon.svg").read_text(encoding="utf-8")
+    return f'<link rel="icon" href="data:image/svg+xml,{quote(" ".join(icon.split()), safe=" /=:,")}">'
+
+
+def build_page(name: str, main: Path, page: Prerendered, runtime: Runtime, public_address: str = "") -> Built:
+    # An embed is a guest on someone's page, and installs nothing in its readers' browsers.
+    is_installable = name in ("index", "workbench")
+    entries = [main, SITE / "offline" / "register.ts"] if is_installable else [main]
+    code = bundle(
+        name, *entries, flags=("--splitting",), constants=_constants(runtime), deferred=page.deferred
+    )
+    entry, *shared = code.first
+    hashed = f"{name}-{digest(code.text)}.js"
+    head = [
+        *social_tags(page, public_address),
+        favicon(),
+        f'<script type="module" src="assets/{hashed}"></script>',
+        *(f'<link rel="modulepreload" href="assets/{file}">' for file in shared),
+        f"<style>{code.styles}</style>",
+    ]
+    if is_installable:
+        head += [
+            '<link rel="manifest" href="site.webmanifest">',
+            '<link rel="apple-touch-icon" href="icon-192.png">',
+        ]
+    files = {f"assets/{hashed if file == entry else file}": text for file, text in code.scripts.items()}
+    files[f"{name}.html"] = document(page, policy(styles=[code.styles]), head, page.body).encode()
+    return Built(files, code.packages)
+
+
+def build_embed_script(element: Path, runtime: Runtime) -> Built:
+    """embed.js: one classic script, which finds the site from its own address."""
+    flags = ("--format=iife", "--define:import.meta.url=SCRIPT_ADDRESS")
+    code = bundle("embed", element, flags=flags, constants=_constants(runtime))
+    values = f'new URL("assets/", document.currentScript.src).href, {json.dumps(code.styles)}'
+    script = f"((SCRIPT_ADDRESS, BUNDLED_STYLES) => {{{code.text}}})({values});\n"
+    return Built({"embed.js": script.encode()}, code.packages)
+
+
+def _constants(runtime: Runtime) -> dict[str, object]:
+    return {"RUNTIME": runtime.manifest, "IS_OFFLINE_FILE": False}

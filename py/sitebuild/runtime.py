@@ -1,0 +1,69 @@
+"""The files that the engine downloads, and the manifest by which it finds them."""
+
+import gzip
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+from sitebuild.bundler import bundle, run_node_step
+from sitebuild.packs import LIBRARY, pack
+from sitebuild.project import PYODIDE, ROOT, SITE, Files, cached, digest
+from sitebuild.trimming import share_out
+
+COMPRESSIONS = ("brotli", "gzip")
+# Brotli's best takes ten times as long as its next best, so only what every visitor waits for gets it.
+BEST_BROTLI = ("interpreter", "worker", "python", "numpy", "_multiarray_umath", "_umath_linalg", "chart")
+
+
+@dataclass(frozen=True)
+class Runtime:
+    files: Files
+    # The Manifest of site/engine/protocol.ts.
+    manifest: dict[str, Any]
+
+
+def package_files() -> Files:
+    paths = sorted(path for path in (ROOT / "py" / "leverline").rglob("*") if path.is_file())
+    shipped = (path for path in paths if "__pycache__" not in path.parts and path.name != "py.typed")
+    return {path.relative_to(ROOT / "py").as_posix(): path.read_bytes() for path in shipped}
+
+
+def build_runtime(package: Files) -> Runtime:
+    packing = share_out(package)
+    worker = bundle("worker", SITE / "engine/worker/main.ts", flags=("--external:node:*", "--external:ws"))
+    contents = {
+        "worker": worker.text.encode("ascii"),
+        "interpreter": (PYODIDE / "pyodide.asm.wasm").read_bytes(),
+    }
+
+    # NumPy's libraries travel on their own, so that the browser compiles them as they arrive.
+    libraries = {}
+    for path in [path for path in packing.packs["numpy"] if path.endswith(".so")]:
+        name = path.rpartition("/")[2].partition(".")[0]
+        contents[name] = packing.packs["numpy"].pop(path)
+        libraries[name] = LIBRARY + path
+    contents |= {name: pack(files) for name, files in packing.packs.items()}
+
+    stems = {name: f"{name.lstrip('_')}-{digest(content)}" for name, content in contents.items()}
+    with ThreadPoolExecutor(4) as pool:
+        jobs = {
+            f"{stems[name]}.{kind}": pool.submit(_compress, name, content, kind)
+            for name, content in contents.items()
+            for kind in COMPRESSIONS
+        }
+    files = {file: job.result() for file, job in jobs.items()}
+    assets = {
+        name: {"stem": stem, "size": {kind: len(files[f"{stem}.{kind}"]) for kind in COMPRESSIONS}}
+        for name, stem in stems.items()
+    }
+    served = {f"assets/{file}": content for file, content in files.items()}
+    return Runtime(served, {"assets": assets, "libraries": libraries, "needs": packing.needs})
+
+
+def _compress(name: str, content: bytes, kind: str) -> bytes:
+    def make() -> bytes:
+        if kind == "gzip":
+            return gzip.compress(content, 9, mtime=0)
+        return run_node_step("brotli", "11" if name in BEST_BROTLI else "9", stdin=content)
+
+    return cached(f"compressed/{digest(content)}.{kind}", make).read_bytes()

@@ -1,0 +1,57 @@
+/** The worker: it takes the page's requests strictly in order. */
+
+import type { PyCallable, PyProxy } from "pyodide/ffi";
+import type { Reply, Request } from "../protocol";
+import { mountFiles } from "./files";
+import { type Interpreter, startInterpreter } from "./interpreter";
+import { installPack } from "./packs";
+
+const PROGRESS_INTERVAL_MS = 50;
+
+let interpreter: Interpreter;
+let dispatch: PyCallable;
+
+const reply = (message: Reply, transfer: Transferable[] = []) => self.postMessage(message, { transfer });
+
+function progressSender(id: number) {
+  let last = { time: Number.NEGATIVE_INFINITY, message: "" };
+  return (fraction: number | undefined, message: string) => {
+    const time = performance.now();
+    if (message === last.message && fraction !== 1 && time - last.time < PROGRESS_INTERVAL_MS) return;
+    last = { time, message };
+    reply({ type: "progress", id, progress: { fraction: fraction ?? null, message } });
+  };
+}
+
+function call({ id, name, args, files }: Extract<Request, { type: "call" }>): void {
+  const paths = JSON.stringify(mountFiles(interpreter.pyodide, files));
+  const answer: PyProxy = dispatch(name, args, paths, progressSender(id));
+  const [json, binary]: [string, Record<string, Uint8Array>] = answer.toJs({ create_pyproxies: false });
+  answer.destroy();
+  const buffers = Object.values(binary).map(({ buffer }) => buffer as ArrayBuffer);
+  reply({ type: "answer", id, json, binary }, [...new Set(buffers)]);
+}
+
+async function handle(request: Request): Promise<void> {
+  switch (request.type) {
+    case "boot":
+      interpreter = await startInterpreter(request.wasm, request.pack);
+      return;
+    case "library":
+      return interpreter.link(request.path, request.wasm);
+    case "pack":
+      installPack(interpreter.pyodide.FS, request.pack);
+      interpreter.pyodide.runPython("__import__('sys').path_importer_cache.clear()");
+      return;
+    case "warm":
+      dispatch = interpreter.pyodide.pyimport("leverline.browser.dispatch.dispatch");
+      return reply({ type: "ready" });
+    case "call":
+      return call(request);
+  }
+}
+
+let queue = Promise.resolve();
+self.onmessage = ({ data }: MessageEvent<Request>) => {
+  queue = queue.then(() => handle(data)).catch((error) => reply({ type: "crash", cause: String(error) }));
+};

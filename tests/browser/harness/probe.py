@@ -1,0 +1,7 @@
+"""Entry points that exist only in the tests' build."""
+
+
+def run(code, **names):
+    """The value that `code` leaves in `result`."""
+    exec(code, names)
+    return names.get("result")
