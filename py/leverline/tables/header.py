@@ -95,6 +95,8 @@ def is_under_header(record: Record, body: Body) -> bool:
         return True
     if not units or body.values_in(record) or any(map(str.isdigit, (unit[0] for unit in units))):
         return False
+    if len(set(units)) == 1 and filled(record) > len(units) and not _BRACKETED.fullmatch(units[0]):
+        return False  # A label with "pending" throughout is a row of data.
     is_whole_row = len(units) > 1 and 2 * len(units) >= len(body.forms)
     return is_whole_row or all(map(_BRACKETED.fullmatch, units))
 

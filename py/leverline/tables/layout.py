@@ -149,10 +149,13 @@ def _header_notes(
 
 
 def _fitted(header: Record, sample: list[Record], piece: Piece, first: int) -> Record:
-    """The header, lined up with the rows where NumPy or R write it otherwise."""
+    """The header, lined up with the rows where people, NumPy or R write it otherwise."""
     is_spaced = piece.dialect.separator == " "
     if is_spaced and header[0] == "#":
         header = header[1:]
+    if is_spaced and len(header) > len(sample[0]):
+        with_units = re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", " ".join(header))  # Height (cm)
+        header = with_units if len(with_units) == len(sample[0]) else header
     if all(len(record) == len(header) + 1 for record in sample) and any(
         record[-1].strip() for record in sample
     ):

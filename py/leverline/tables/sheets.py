@@ -2,7 +2,6 @@
 
 import datetime
 import re
-import zipfile
 from typing import IO, Any, Literal
 
 import python_calamine as calamine
@@ -10,11 +9,11 @@ import python_calamine as calamine
 from leverline.errors import DataError, LeverlineError
 from leverline.tables import limits
 from leverline.tables.column import number_text
-from leverline.tables.packed import Unpacked, damage_reported, sheet_notes
-from leverline.tables.stored import PIECE_BYTES, Stored, in_memory
+from leverline.tables.packed import Unpacked, sheet_notes
+from leverline.tables.sheet_extent import check_extent
+from leverline.tables.stored import Stored, in_memory
 from leverline.tables.tokens import quote
 
-_FILLED_CELL = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _NUMBER_AS_TEXT = re.compile(r"\D{0,4}\d[\d ]*[.,][\d.,]+\D{0,4}")
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
@@ -22,8 +21,8 @@ _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 def sheet_as_text(stored: Stored, wanted: str | None, form: Literal["xlsx", "xls", "ods"]) -> Unpacked:
     limits.WORKBOOK_SIZE.check(stored.size)
     with stored.open(-1) as file:
-        if form == "xlsx":
-            _check_extent(file)
+        if form != "xls":
+            check_extent(file)
             file.seek(0)
         try:
             names, chosen, rows = _read_sheet(file, wanted, has_merges=form != "ods")
@@ -81,28 +80,6 @@ def _fill_merged_labels(
         if is_within and isinstance(rows[first][column], str):
             for row in rows[first : bottom - corner[0] + 1]:
                 row[column] = rows[first][column]
-
-
-def _check_extent(file: IO[bytes]) -> None:
-    """Calamine allocates the whole rectangle up to the farthest cell, and aborts if it cannot."""
-    with damage_reported("workbook"):
-        archive = zipfile.ZipFile(file)
-        for name in archive.namelist():
-            if "worksheets/" not in name:
-                continue
-            height, width, carried = 0, 0, b""
-            with archive.open(name) as sheet:
-                while block := sheet.read(PIECE_BYTES):
-                    if found := _FILLED_CELL.findall(carried + block):
-                        columns, rows = map(set, zip(*found, strict=True))
-                        height = max(height, *map(int, rows))
-                        width = max(width, *map(_column_number, columns))
-                        limits.SHEET_CELLS.check(height * width, "The workbook")
-                    carried = block[-200:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
 def _cell_text(cell: object, is_mixed: bool) -> str:

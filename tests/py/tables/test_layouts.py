@@ -148,6 +148,8 @@ def test_no_header():
         (",x\n0,5\n1,6\n", ("column_1", "x"), [5, 6]),
         ('"x" "y"\n"1" 2 3\n"2" 4 5\n', ("column_1", "x", "y"), [3, 5]),
         ("# x y\n1e0 2.5e0\n3e0 4e1\n", ("x", "y"), [2.5, 40]),
+        ("Height (cm) Weight (kg)\n170 60\n180 80\n", ("Height (cm)", "Weight (kg)"), [60, 80]),
+        ("g,x,y\nA,tbd,tbd\nB,1,2\nC,3,4\nD,5,6\n", ("g", "x", "y"), [np.nan, 2, 4, 6]),
         ("x\n1,5\n2,25\n3\n", ("x",), [1.5, 2.25, 3]),
         ("1,5;2,5\n3,5;4,5\n", ("column_1", "column_2"), [2.5, 4.5]),
         ("Name,John\nDate,2024-01-31\n\nx,y\n1,2\n3,4\n5,6\n", ("x", "y"), [2, 4, 6]),

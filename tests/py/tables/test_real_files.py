@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+import leverline as ll
 from leverline.tables.read import read_table
 from support import outside
 
@@ -21,44 +22,28 @@ def test_csv_spectrum(name):
     assert records == json.loads(outside(f"csv-spectrum/json/{name}.json").read_bytes())
 
 
+MARGIN = "`2017-2018 Dem Margin Improvement Over Partisan Lean` ~ `Median Household Income`"
+
+
 @pytest.mark.parametrize(
-    ("file", "names", "n", "slope", "row", "cook"),
+    ("file", "formula", "n", "slope", "row", "cook"),
     [
-        ("Auto.csv", ["mpg", "horsepower"], 392, -0.1578447, 117, 0.10045),
-        ("ToyotaCorolla.csv", ["Price", "Age_08_04", "KM", "CC"], 1436, -151.4315, 81, 101.7),
-        ("GLB.Ts+dSST.csv", ["J-D", "Year"], 143, 0.007751157, 137, 0.078674),
-        (
-            "special-elections.csv",
-            ["2017-2018 Dem Margin Improvement Over Partisan Lean", "Median Household Income"],
-            198,
-            -0.0001487382,
-            63,
-            0.078222,
-        ),
-        (
-            "laptop_price.csv",
-            ["Price_euros", "Ram", "Weight", "Inches", "TypeName"],
-            1303,
-            86.2623,
-            1067,
-            0.41272,
-        ),
-        ("vehicles_sample.csv", ["price", "odometer"], 8000, 0.05283361, 5506, 0.88297),
+        ("Auto.csv", "mpg ~ horsepower", 392, -0.1578447, 117, 0.10045),
+        ("ToyotaCorolla.csv", "Price ~ Age_08_04 + KM + CC", 1436, -151.4315, 81, 101.7),
+        ("GLB.Ts+dSST.csv", "`J-D` ~ Year", 143, 0.007751157, 137, 0.078674),
+        ("special-elections.csv", MARGIN, 198, -0.0001487382, 63, 0.078222),
+        ("laptop_price.csv", "Price_euros ~ Ram + Weight + Inches + TypeName", 1303, 86.2623, 1067, 0.41272),
+        ("vehicles_sample.csv", "price ~ odometer", 8000, 0.05283361, 5506, 0.88297),
     ],
 )
-def test_the_cells_give_the_fit_that_r_gives(file, names, n, slope, row, cook):
+def test_the_cells_give_the_fit_that_r_gives(file, formula, n, slope, row, cook):
     table = read_table(outside(f"files/{file}"))
-    response, *predictors = columns = table.load(names)
-    used = ~np.any([column.missing for column in columns], axis=0)
-    parts = [np.eye(len(one.levels))[one.codes, 1:] if one.levels else one.values for one in predictors]
-    matrix, y = np.column_stack([np.ones(table.n_rows), *parts])[used], response.values[used]
-    coefficients = np.linalg.lstsq(matrix, y)[0]
-    residual, leverage = y - matrix @ coefficients, (np.linalg.qr(matrix)[0] ** 2).sum(axis=1)
-    p = matrix.shape[1]
-    cooks = residual**2 * leverage / (1 - leverage) ** 2 / p / (residual @ residual / (n - p))
-    assert used.sum() == n
-    assert coefficients[1] == pytest.approx(slope, rel=1e-6)
-    assert (table.row[used][cooks.argmax()], cooks.max()) == (row, pytest.approx(cook, rel=1e-3))
+    fit = ll.fit(formula, table)
+    influence = fit.influence()
+    cooks = influence.cooks_distance
+    assert fit.n == n
+    assert list(fit.coefficients.values())[1] == pytest.approx(slope, rel=1e-6)
+    assert (influence.row[cooks.argmax()], cooks.max()) == (row, pytest.approx(cook, rel=1e-3))
     assert not [note for note in table.notes if note.needs_attention]
 
 

@@ -164,27 +164,29 @@ def test_a_label_merged_over_rows_belongs_to_each():
     assert read_table(file.getvalue())["g"].codes.tolist() == [0, 0, 1, -1]
 
 
-def test_ods():
-    def row(*cells):
-        return (
-            "<table:table-row>"
-            + "".join(f"<table:table-cell {cell}/>" for cell in cells)
-            + "</table:table-row>"
-        )
+def ods(rows):
+    """Each row is a count of repeats and its cells' attributes."""
+    content = '<office:document-content><table:table table:name="S">'
+    for repeats, *cells in rows:
+        content += f'<table:table-row table:number-rows-repeated="{repeats}">'
+        content += "".join(f"<table:table-cell {cell}/>" for cell in cells) + "</table:table-row>"
+    return archive(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "content.xml": content + "</table:table></office:document-content>",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+        }
+    )
 
-    text, number = (
-        'office:value-type="string" office:string-value="{}"',
-        'office:value-type="float" office:value="{}"',
-    )
-    rows = (
-        row(*map(text.format, "xy")) + row(*map(number.format, (1, 2.5))) + row(*map(number.format, (3, 4)))
-    )
-    content = (
-        f'<office:document-content><table:table table:name="S">{rows}</table:table></office:document-content>'
-    )
-    members = {"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content}
-    data = archive({**members, "META-INF/manifest.xml": "<manifest:manifest/>"})
-    assert read_table(data)["y"].values.tolist() == [2.5, 4]
+
+def test_ods_whose_empty_cells_may_repeat_without_limit_but_not_its_full_ones():
+    text = 'office:value-type="string" office:string-value="{}"'.format
+    number = 'office:value-type="float" office:value="{}"'.format
+    wide = 'table:number-columns-repeated="1000" '
+    rows = [(1, text("x"), text("y")), (1, number(1), number(2.5), wide), (2, number(3), number(4))]
+    assert read_table(ods([*rows, (1_000_000, wide)]))["y"].values.tolist() == [2.5, 4, 4]
+    with pytest.raises(LimitError, match="cells in a sheet"):
+        read_table(ods([*rows, (90_000, wide + number(1))]))
 
 
 @pytest.mark.parametrize(
