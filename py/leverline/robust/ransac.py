@@ -30,11 +30,13 @@ def fit_ransac(problem: Problem, threshold: float | None = None, seed: int = DEF
         if width <= problem.noise(pilot):
             return exact_estimate(problem, pilot)
         band = _band(width, n, p)
+        # A band wide enough for every good row also lets a compromise with the outliers look good.
+        judging = band / 2
     else:
-        band = max(threshold / problem.unit, 100 * problem.response_noise)
+        band = judging = max(threshold / problem.unit, 100 * problem.response_noise)
     # Rows outside the band cost the same however far they are, and rows inside cost their square.
-    cost = np.minimum(np.abs(misses, out=misses), band, out=misses)
-    best = fits[ranked(np.einsum("ij,ij->i", cost, cost) + 1e-9 * band**2)[0]]
+    cost = np.minimum(np.abs(misses, out=misses), judging, out=misses)
+    best = fits[ranked(np.einsum("ij,ij->i", cost, cost) + 1e-9 * judging**2)[0]]
     coefficients, residual, inliers, converged = _refit(problem, best, band)
     kept = int(inliers.sum())
     scale = math.sqrt(residual @ residual / (kept - p)) if kept > p else 0.0

@@ -18,7 +18,9 @@ def sample_rows(columns: Floats, size: int, stream: Stream) -> Integers:
     # One row from each of `size` equal stretches.
     edges = np.arange(size + 1, dtype=np.int64) * n // size
     rows: Integers = (edges[:-1] + stream.uniform(size) * np.diff(edges)).astype(np.intp)
-    if _balanced_leverage(columns.take(rows, axis=1)).max() < 1 / _ROWS_PER_LEVEL:
+    leverage = _balanced_leverage(columns.take(rows, axis=1))
+    # Leverages sum to the rank, so a level that is absent shows in their sum.
+    if leverage.max() < 1 / _ROWS_PER_LEVEL and leverage.sum() > len(columns) - 0.5:
         return rows
     chosen: Mask = stream.uniform(n) < _ROWS_PER_LEVEL * _balanced_leverage(columns) - size / n
     chosen[rows] = True
@@ -36,6 +38,4 @@ def squared_reach(columns: Floats, gram: Floats) -> Floats:
 def _balanced_leverage(columns: Floats) -> Floats:
     """Leverage once all rows have one length: high for rare levels, but not for far outliers."""
     balanced = columns * unit_rows(columns)
-    leverage = squared_reach(balanced, balanced @ balanced.T)
-    # Leverages sum to the rank. Where a level is absent, the rows count as too few.
-    return leverage if leverage.sum() > len(columns) - 0.5 else np.maximum(leverage, 1 / _ROWS_PER_LEVEL)
+    return squared_reach(balanced, balanced @ balanced.T)

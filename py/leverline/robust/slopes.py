@@ -17,6 +17,7 @@ from leverline.arrays import Floats, Integers
 from leverline.seeded import Stream
 
 _DIRECT_ROWS = 400
+_CACHED_BITS = 15
 _RESOLUTION = 1e-12
 
 
@@ -73,10 +74,19 @@ def _inversions(values: Integers) -> Iterator[tuple[Integers, Integers, Integers
 
     Each group is (low, high, start, stop): `low[k]` comes after the larger `high[start[k]:stop[k]]`.
     """
-    n = len(values)
     values = values.astype(np.int32)
+    bits = (len(values) - 1).bit_length()
+    yield from _split_by_bits(values, range(_CACHED_BITS, bits))
+    # The high bits are now in order, so each run can be finished while it is in the cache.
+    for start in range(0, len(values), 1 << _CACHED_BITS):
+        yield from _split_by_bits(values[start : start + (1 << _CACHED_BITS)], range(min(bits, _CACHED_BITS)))
+
+
+def _split_by_bits(values: Integers, bits: range) -> Iterator[tuple[Integers, Integers, Integers, Integers]]:
+    """Radix sort in place, highest bit first, giving the inversions that each bit undoes."""
+    n = len(values)
     counting = np.arange(n)
-    for bit in reversed(range((n - 1).bit_length())):
+    for bit in reversed(bits):
         half = 1 << bit
         is_high = (values & half) != 0
         places = (~is_high).nonzero()[0]
@@ -101,7 +111,9 @@ class _Cut:
 
 class _Selection:
     def __init__(self, x: Floats, y: Floats, weights: Floats | None) -> None:
-        order = np.lexsort((y, x))
+        order = x.argsort()
+        if not np.diff(x[order]).all():
+            order = np.lexsort((y, x))
         self.x, self.y = x[order], y[order]
         self.weights = None if weights is None else weights[order]
         self.stream = Stream(0)

@@ -11,7 +11,7 @@ from leverline.robust.methods import METHODS, fit_resistant
 from leverline.robust.problem import NOT_UNIQUE
 from leverline.robust.tree import fit_tree
 from leverline.tables.read import read_table
-from support import CASES
+from support import CASES, DATASETS
 
 INDEX = {case["name"]: case for case in json.loads((CASES / "index.json").read_text())}
 each_method = pytest.mark.parametrize("method", METHODS)
@@ -89,6 +89,13 @@ def test_a_filler_code_costs_the_other_rows_no_digits():
 def test_a_masked_cluster_moves_neither_ransac_nor_much_theil_sen():
     assert np.flatnonzero(fitted("masked_cluster", "ransac").row_weights == 0).tolist() == [14, 15, 16, 17]
     assert fitted("masked_cluster", "theil_sen").coefficients[1] == pytest.approx(0.3)
+
+
+@pytest.mark.parametrize("method", ["ransac", "mm"])
+def test_the_giant_stars_do_not_turn_the_slope(method):
+    fit = line(method, *np.loadtxt(DATASETS / "stars.csv", delimiter=",", skiprows=1).T)
+    assert fit.coefficients[1] > 1.5
+    assert not fit.row_weights[[10, 19, 29, 33]].any()
 
 
 def test_theil_sen_skips_tied_pairs_and_takes_the_median_intercept():
