@@ -63,7 +63,21 @@ export function Chart({ model, controls = CONTROLS, datasets = [], marks, action
           )}
           <FitSlopes model={model} />
           {children}
+        </div>
+        <div class="chart-status">
           <EngineStatus />
+        </div>
+        <div class="chart-switches">
+          {has("layers") && (
+            <LayerSwitches model={model} legend="Show" layers={Object.keys(BASIC_LAYERS) as Layer[]} />
+          )}
+          {has("fits") && (
+            <LayerSwitches
+              model={model}
+              legend="Fits that resist"
+              layers={Object.keys(RESISTANT_LAYERS) as Layer[]}
+            />
+          )}
         </div>
         <div class="chart-tools">
           <div class="row spaced">
@@ -71,12 +85,6 @@ export function Chart({ model, controls = CONTROLS, datasets = [], marks, action
             <HistoryTools model={model} />
             {has("zoom") && <ZoomTools model={model} />}
           </div>
-          {has("layers") && (
-            <LayerSwitches model={model} legend="Show" layers={Object.keys(BASIC_LAYERS) as Layer[]} />
-          )}
-          {has("fits") && (
-            <LayerSwitches model={model} legend="Compare" layers={Object.keys(RESISTANT_LAYERS) as Layer[]} />
-          )}
           <div class="row spaced">
             {has("data") && <DataTools model={model} datasets={datasets} />}
             {has("guess") && <GuessTools model={model} />}

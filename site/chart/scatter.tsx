@@ -77,10 +77,10 @@ function Names({ model }: { model: ChartModel }) {
   ];
   const dots = pixelsOf(frame, scene);
   // Contour names stay put during a drag, so that only what the drag changes moves.
-  const contourNames = useMemo(
-    () => map && <CurveLabels curves={mapCurves(frame, map)} dots={dots} />,
-    [map, frame],
-  );
+  const contourNames = useMemo(() => {
+    const corridor = lines.without ? pixelsOf(frame, visiblePart(frame, lines.without)) : [];
+    return map && <CurveLabels curves={mapCurves(frame, map)} dots={dots} corridor={corridor} />;
+  }, [map, frame]);
   return (
     <>
       {contourNames}
@@ -93,7 +93,8 @@ function Points({ model }: { model: ChartModel }) {
   const { scene, guess } = model;
   const { selected, view } = scene;
   const sizes = scene.layers.includes("sizes") ? model.analysis?.cooks_distances : null;
-  const usual = scene.x.length > 300 ? 2.5 : 4;
+  const { width } = useFrame();
+  const usual = scene.x.length > 300 ? 2.5 : width < 400 ? 3.25 : 4.25;
   const [x, y] = [scene.x[selected] ?? 0, scene.y[selected] ?? 0];
   const copies = scene.x.filter((value, index) => value === x && scene.y[index] === y).length;
   const tag = [scene.names[selected], copies > 1 && `×${copies}`].filter(Boolean).join(" ");

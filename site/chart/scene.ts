@@ -18,7 +18,7 @@ export const BASIC_LAYERS = {
   residuals: "Residuals",
   squares: "Squares",
   band: "Confidence band",
-  sizes: "Size by Cook’s distance",
+  sizes: "Size by Cook",
 } as const;
 
 export const LAYERS = { ...BASIC_LAYERS, ...RESISTANT_LAYERS, ...TREATMENT_LAYERS };

@@ -57,8 +57,12 @@ def test_the_lines_are_drawn_where_the_readouts_say(chart):
         drawn = chart.root.locator(f"[data-line={line}]")
         x1, y1, x2, y2 = (float(drawn.get_attribute(name)) for name in ("x1", "y1", "x2", "y2"))
         for x in (2, 12):
-            left, top = chart.pixel(x, chart.readout(f"intercept{suffix}") + chart.readout(f"slope{suffix}") * x)
-            assert np.interp(left - origin["x"], [x1, x2], [y1, y2]) == pytest.approx(top - origin["y"], abs=0.5)
+            left, top = chart.pixel(
+                x, chart.readout(f"intercept{suffix}") + chart.readout(f"slope{suffix}") * x
+            )
+            assert np.interp(left - origin["x"], [x1, x2], [y1, y2]) == pytest.approx(
+                top - origin["y"], abs=0.5
+            )
 
 
 def test_an_outlier_at_the_mean_of_x_leaves_the_slope_and_the_same_height_at_the_edge_moves_it(chart):
@@ -227,7 +231,7 @@ def test_the_map_shows_the_cooks_distance_that_a_drag_then_finds(chart):
         )
         chart.type_spot(*spot)
         distance = by_refitting(*chart.points())["cooks-distance"]
-        expected_coats.append(sum(distance > level for level in (0.03, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32)))
+        expected_coats.append(sum(distance > level for level in (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32)))
         assert coats == expected_coats[-1]
     assert len(set(expected_coats)) == 4
 
@@ -268,8 +272,8 @@ def test_a_figure_goes_full_screen_and_saves_as_svg_and_png(chart):
 def test_the_preview_is_within_a_pixel_and_python_takes_over_without_a_jump(new_page, site):
     page = new_page(viewport={"width": 1920, "height": 1080})
     held = []
-    page.route("**/*.gz", lambda route: held.append(route))
-    page.route("**/*.br", lambda route: held.append(route))
+    page.route("**/*.gzip", lambda route: held.append(route))
+    page.route("**/*.brotli", lambda route: held.append(route))
     page.goto(site)
     chart = Chart(page.locator("[data-chart=main]"))
     page.wait_for_function("!document.querySelector('[data-handle]').getAttribute('cx').includes('%')")

@@ -12,7 +12,7 @@ export interface NamedCurve {
 }
 
 interface Placement {
-  centre: Pixel;
+  isLeftward: boolean;
   angle: number;
   /** Spots along the text, which other labels keep away from. */
   footprint: Pixel[];
@@ -34,7 +34,7 @@ const evenlySpaced = (pixels: readonly Pixel[]): Pixel[] =>
   pixels.slice(1).flatMap((to, index) => between(pixels[index] as Pixel, to));
 
 function* placements(frame: Frame, trail: Pixel[], text: string): Generator<Placement> {
-  const length = text.length * frame.fontSize * 0.54;
+  const length = text.length * frame.fontSize * 0.56;
   let far = 0;
   for (const start of trail) {
     while (far < trail.length && distance(start, trail[far] as Pixel) < length) far++;
@@ -46,8 +46,7 @@ function* placements(frame: Frame, trail: Pixel[], text: string): Generator<Plac
       const lifted = ([x, y]: Pixel): Pixel => [x + lift * Math.sin(angle), y - lift * Math.cos(angle)];
       const footprint = [...between(lifted(start), lifted(end)), lifted(end)];
       const inside = ([x, y]: Pixel) => x > 6 && x < frame.width - 6 && y > 8 && y < frame.height - 8;
-      const centre = lifted([(start[0] + end[0]) / 2, (start[1] + end[1]) / 2]);
-      if (footprint.every(inside)) yield { centre, angle, footprint };
+      if (footprint.every(inside)) yield { isLeftward: end[0] < start[0], angle, footprint };
     }
   }
 }
@@ -82,9 +81,11 @@ export interface CurveLabelsProps {
   dots?: readonly Pixel[];
   /** A spot that needs more room, such as the point under the finger. */
   focus?: Pixel;
+  /** A path to keep well away from. */
+  corridor?: readonly Pixel[];
 }
 
-export function CurveLabels({ curves, dots = [], focus }: CurveLabelsProps) {
+export function CurveLabels({ curves, dots = [], focus, corridor = [] }: CurveLabelsProps) {
   const frame = useFrame();
   const trails = curves.map((curve) => evenlySpaced(curve.pixels));
   const marks = new Occupancy();
@@ -92,6 +93,7 @@ export function CurveLabels({ curves, dots = [], focus }: CurveLabelsProps) {
   marks.add(dots.slice(0, 300), 0.6 * frame.fontSize);
   marks.add(trails.filter((_, index) => !curves[index]?.isMinor).flat(), 0.3 * frame.fontSize);
   if (focus) words.add([focus], 1.6 * frame.fontSize);
+  words.add(evenlySpaced(corridor), 2.2 * frame.fontSize);
   const named = new Set<string>();
   const labels = curves.map(({ text, tone, isMinor }, index) => {
     if (named.has(text)) return null;
@@ -106,12 +108,12 @@ export function CurveLabels({ curves, dots = [], focus }: CurveLabelsProps) {
     named.add(text);
     words.add(best.footprint, frame.fontSize);
     return (
-      <svg key={text} class="anchor" {...frame.place(best.centre)} aria-hidden="true">
+      <svg key={text} class="anchor" {...frame.place(best.footprint[0] as Pixel)} aria-hidden="true">
         <text
           class={`label tone-${tone} ${isMinor ? "minor" : ""}`}
           transform={`rotate(${round((best.angle * 180) / Math.PI)})`}
           dy="0.35em"
-          text-anchor="middle"
+          text-anchor={best.isLeftward ? "end" : "start"}
         >
           {text}
         </text>

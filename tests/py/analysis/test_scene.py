@@ -94,10 +94,7 @@ def test_the_map_agrees_with_refits_at_random_spots():
             refit.params[1] < 0,
             refit.pvalues[1] < 0.05,
         )
-        assert (
-            tuple(is_inside(label, spot) for label in ("Cook 1", "slope changes sign", "p = 0.05"))
-            == expected
-        )
+        assert tuple(is_inside(label, spot) for label in ("Cook 1", "slope flips", "p = 0.05")) == expected
         seen.add(expected)
     assert len(seen) >= 5
 
@@ -140,7 +137,7 @@ def test_pasted_rows_that_are_left_out_are_named():
         ("1\n2\n3\n", "1 column of numbers"),
         ("1\t2\t3\n4\t5\t7\n", "3 columns of numbers"),
         ("1\t2\n" * 5001, "workbench"),
-        ("1\t2\n2\t1e200\n", "other units"),
+        ("1\t2\n2\t1e200\n", "Change the units"),
     ],
 )
 def test_a_paste_that_makes_no_chart_says_why(text, words):

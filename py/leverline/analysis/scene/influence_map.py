@@ -17,8 +17,8 @@ View = dict[str, list[float]]
 """The low and high ends of "x" and "y"."""
 
 RESOLUTION = 4000
-_COOK_LEVELS = (0.03, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32)
-_NAMED_LEVELS = (0.25, 1, 4, 16)
+_COOK_LEVELS = (0.1, 0.25, 0.5, 1, 2, 4, 8, 16, 32)
+_NAMED_LEVELS = (1, 4, 16)
 # Outlines close this far outside the view, where their ends cannot be seen.
 _MARGIN = 0.02
 _COLUMNS = np.linspace(-_MARGIN, 1 + _MARGIN, 1200)
@@ -54,7 +54,7 @@ def influence_map(others: Solution | None, view: View) -> InfluenceMap:
         low, high = ((point.predicted + miss - bottom) / (top - bottom) for miss in (low, high))
         regions.extend(Region(kind, label, outline) for outline in _outlines(low, high))
 
-    add("sign", "slope changes sign", *point.misses_flipping(1))
+    add("sign", "slope flips", *point.misses_flipping(1))
     for sign in (1, -1):
         add("significance", "p = 0.05", *point.misses_significant(1, sign))
     for level in sorted(_COOK_LEVELS, key=lambda level: level != 1):
@@ -64,7 +64,7 @@ def influence_map(others: Solution | None, view: View) -> InfluenceMap:
         add("cook", label, -np.inf, -miss)
     caption = (
         "Shading: the Cook’s distance that the point would have at each spot. "
-        "Across a solid curve the slope changes sign; across a dotted one, significance."
+        "Across a bold curve the slope changes sign; across a dotted one, significance."
     )
     return InfluenceMap(view, regions, caption)
 

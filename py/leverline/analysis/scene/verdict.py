@@ -62,7 +62,7 @@ def _remarks(fit: SceneFit, full: Solution, rest: Solution, readouts: dict[str, 
     with_it, without_it = slope_p_value(full), slope_p_value(rest)
     if math.isfinite(without_it) and (with_it < _ALPHA) != (without_it < _ALPHA):
         remarks.append(
-            f"It decides significance: {words.p_value(with_it)} with it, {words.p_value(without_it)} without."
+            f"It decides significance: {_unbroken(with_it)} with it, {_unbroken(without_it)} without."
         )
     if rest.df_residual == 0:
         remarks.append(
@@ -77,6 +77,10 @@ def _remarks(fit: SceneFit, full: Solution, rest: Solution, readouts: dict[str, 
         stay = f"{words.count(copies, 'copy', 'copies')} of it {'stays' if copies == 1 else 'stay'}"
         remarks.append(f"{stay} when it is left out, and can hide what they do together.")
     return remarks
+
+
+def _unbroken(p_value: float) -> str:
+    return words.p_value(p_value).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _undefined(fit: SceneFit) -> Verdict:
