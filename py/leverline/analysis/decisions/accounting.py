@@ -14,7 +14,7 @@ LABELS = {
     "treated_as_missing": "Treated as missing",
     "filtered": "Outside the filter",
     "excluded": "Excluded as errors",
-    "set_aside": "Set aside as another population",
+    "set aside": "Set aside as another population",
     "undefined": "With an undefined transform",
     "zero_weight": "With weight 0",
 }

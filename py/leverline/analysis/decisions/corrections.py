@@ -12,6 +12,7 @@ from leverline.tables.categories import read_category
 from leverline.tables.cells import Cells
 from leverline.tables.column import Column
 from leverline.tables.date_columns import date_shapes, read_dates
+from leverline.tables.notes import unreadable_note
 from leverline.tables.number_columns import Habits, number_shapes, read_numbers
 from leverline.tables.options import for_column
 from leverline.tables.spellings import MISSING_LABELS, truth
@@ -38,7 +39,7 @@ def restored(column: Column, positions: Integers, recorded: Column) -> Column:
     """The column with these cells as they were recorded."""
     column = with_values(column, positions, recorded.values[positions])
     again = {at: recorded.unreadable[at] for at in positions.tolist() if at in recorded.unreadable}
-    return replace(column, unreadable={**column.unreadable, **again})
+    return _with_unreadable(column, dict(sorted({**column.unreadable, **again}.items())))
 
 
 def with_values(column: Column, positions: Integers, new: Any) -> Column:
@@ -47,7 +48,17 @@ def with_values(column: Column, positions: Integers, new: Any) -> Column:
     changed = set(positions.tolist()) if column.unreadable else set()
     unreadable = {at: text for at, text in column.unreadable.items() if at not in changed}
     codes = np.nan_to_num(values, nan=-1).astype(np.int32) if column.kind == "category" else column.codes
-    return replace(column, values=values, codes=codes, unreadable=unreadable)
+    return _with_unreadable(replace(column, values=values, codes=codes), unreadable)
+
+
+def _with_unreadable(column: Column, unreadable: dict[int, str]) -> Column:
+    """The reader's note must not go on naming a cell that has been dealt with."""
+    if len(unreadable) == len(column.unreadable):
+        return column
+    notes = [note for note in column.notes if note.topic != "unreadable"]
+    if unreadable:
+        notes.append(unreadable_note(column.name, unreadable, f"a {column.kind}"))
+    return replace(column, unreadable=unreadable, notes=tuple(notes))
 
 
 def read_value(column: Column, text: str, reading: Mapping[str, Any]) -> float:

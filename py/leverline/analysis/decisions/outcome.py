@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from leverline.analysis.choosing import coefficient_index
+from leverline.analysis.comparison import BothWays, response_filter_note
 from leverline.analysis.decisions.accounting import RowLedger, row_ledger
 from leverline.analysis.decisions.applying import Decided, apply_decisions
-from leverline.analysis.decisions.both_ways import Change, both_ways
 from leverline.analysis.decisions.document import Analysis
-from leverline.analysis.decisions.held_out import held_out
 from leverline.analysis.decisions.identity import check_rows, fingerprints
 from leverline.analysis.decisions.parsing import DECISIONS, LISTED_ROWS, parse_decision
 from leverline.analysis.fit import Fit, fit
@@ -20,6 +20,11 @@ from leverline.errors import LeverlineError, ModelError
 from leverline.model.formula import parse_formula
 from leverline.model.rule import parse_rule, rule_mask
 from leverline.tables.table import Progress, Table, require_names
+
+HOLDOUT_CAVEAT = (
+    "The decisions were taken with every row in view, the held-out ones included, which can flatter them. "
+    "The check says whether they help to predict, not whether they are right."
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,23 +55,27 @@ class Outcome:
         return row_ledger(self.after.design, self.decided)
 
     @cached_property
-    def both_ways(self) -> tuple[Change, ...]:
-        """Empty if there is no fit before."""
-        return both_ways(self.before, self.after) if self.before else ()
+    def both_ways(self) -> BothWays | None:
+        """None if there is no fit before."""
+        return self.before and self.before.both_ways(self.after)
 
     @cached_property
     def cautions(self) -> tuple[str, ...]:
-        """A sentence for each rule that picks rows by the response."""
+        """A warning for each rule that picks rows by the response."""
         decisions = enumerate(self.analysis.decisions, 1)
         rules = {f"Decision {n}": one.rule for n, one in decisions if one.action != "keep"}
-        response = self.after.design.formula.response.columns
         return tuple(
-            f"{subject} ({rule}) picks rows by the response, {used[0]}. Unless the values it rejects "
-            "are impossible, that biases the coefficients, usually towards 0, and makes the fit look tighter "
-            "than it is."
+            f"{subject}: {rule}. {note}"
             for subject, rule in {"The filter": self.analysis.filter, **rules}.items()
-            if rule and (used := [c for c in parse_rule(rule, self.table.names).columns if c in response])
+            if rule and (note := response_filter_note(self.after, rule))
         )
+
+    def coefficient_in(self, fit: Fit) -> str | None:
+        """The coefficient of interest; None, which picks the first, if this fit does not have it."""
+        try:
+            return fit.design.names[coefficient_index(fit, self.analysis.coefficient)]
+        except ModelError:
+            return None
 
     def holdout(self, progress: Progress | None = None) -> Holdout:
         """Whether the decisions help to predict held-out rows. It refits many times."""
@@ -74,7 +83,7 @@ class Outcome:
             raise ModelError("No decision changes the data, so there is nothing to check on held-out rows.")
         if self.before is None:
             raise ModelError("The data cannot be fitted as recorded, so there is nothing to compare with.")
-        return held_out(self.before, self.after, progress)
+        return self.before.holdout(self.after, progress=progress)
 
     def decide(
         self,
@@ -111,7 +120,7 @@ def evaluate(
     table.load(columns_used(analysis, table.names), progress)
     check_rows(analysis, table)
     decided = apply_decisions(analysis, table)
-    removed = {"excluded": decided.rows_with("exclude"), "set_aside": decided.rows_with("set_aside")}
+    removed = {"excluded": decided.rows_with("exclude"), "set aside": decided.rows_with("set_aside")}
     outcome = Outcome(analysis, table, decided, _fit(analysis, decided.table, removed))
     is_same = previous and previous.table is table and _model(previous.analysis) == _model(analysis)
     if previous and is_same and ("before" in vars(previous) or not previous.changes_data):
