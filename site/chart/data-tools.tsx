@@ -11,8 +11,7 @@ function PasteDialog({ onData, onClose }: { onData(data: SceneData): void; onClo
   const [text, setText] = useState("");
   const [problem, setProblem] = useState("");
   const [isReading, setReading] = useState(false);
-  async function submit(event: Event) {
-    event.preventDefault();
+  async function submit() {
     setReading(true);
     try {
       onData(await engine.call<SceneData>("points.pasted", { text }));
@@ -24,7 +23,8 @@ function PasteDialog({ onData, onClose }: { onData(data: SceneData): void; onClo
   }
   return (
     <Dialog title="Paste two columns" onClose={onClose}>
-      <form class="dialog-body" onSubmit={submit}>
+      {/* Not a form, which a sandboxed embed could not submit. */}
+      <div class="dialog-body">
         <p class="note">
           Copy them from a spreadsheet, x first. Headings and a column of names are optional. Nothing leaves
           this browser.
@@ -32,7 +32,6 @@ function PasteDialog({ onData, onClose }: { onData(data: SceneData): void; onClo
         <textarea
           aria-label="Two columns"
           rows={9}
-          required
           autofocus
           spellcheck={false}
           placeholder={"hours\tscore\n1.5\t52\n3\t61\n4.5\t74"}
@@ -44,12 +43,12 @@ function PasteDialog({ onData, onClose }: { onData(data: SceneData): void; onClo
           </p>
         )}
         <div class="row">
-          <button type="submit" class="primary" disabled={isReading}>
+          <button type="button" class="primary" disabled={isReading} onClick={submit}>
             Plot them
           </button>
           {isReading && <EngineStatus />}
         </div>
-      </form>
+      </div>
     </Dialog>
   );
 }

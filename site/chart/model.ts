@@ -122,7 +122,7 @@ export class ChartModel {
 
   /** One step of a drag, which ends with `release` or `cancel`. */
   move(index: number, x: number, y: number): void {
-    this.history.step(moving(this.scene, index, x, y));
+    this.history.step(this.moved(index, x, y));
     this.changed();
   }
 
@@ -186,6 +186,10 @@ export class ChartModel {
     return () => void this.listeners.delete(listener);
   }
 
+  protected moved(index: number, x: number, y: number): Scene {
+    return moving(this.scene, index, x, y);
+  }
+
   private setGuess(guess: Guess | null, areLinesHidden: boolean): void {
     [this.guess, this.areLinesHidden] = [guess, areLinesHidden];
     this.changed();
@@ -230,10 +234,14 @@ export class ChartModel {
   );
 }
 
-/** A model that lasts as long as the component, and redraws it on every change. */
-export function useChart(start: ChartStart): ChartModel {
-  const [model] = useState(() => new ChartModel(start));
+/** Redraws the component on every change of the model. */
+export function useModel(model: ChartModel): ChartModel {
   const [, redraw] = useReducer<number, void>((count) => count + 1, 0);
   useLayoutEffect(() => model.subscribe(redraw), [model]);
   return model;
+}
+
+/** A model that lasts as long as the component. */
+export function useChart(start: ChartStart, Model = ChartModel): ChartModel {
+  return useModel(useState(() => new Model(start))[0]);
 }

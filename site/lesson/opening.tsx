@@ -3,6 +3,8 @@ import type { ChartStart } from "../chart/analysis";
 import { Chart } from "../chart/chart";
 import { useChart } from "../chart/model";
 import type { SceneData } from "../chart/scene";
+import { ShareButtons } from "../share/buttons";
+import { useLinkedChart } from "../share/linked-chart";
 import "./opening.css";
 
 export interface OpeningProps {
@@ -12,14 +14,24 @@ export interface OpeningProps {
 
 export function Opening({ start, datasets }: OpeningProps) {
   const model = useChart(start);
+  const linkProblem = useLinkedChart(model);
   return (
     <>
       <h1>Which rows control your regression?</h1>
       <p class="invitation">
         Drag the <strong class="tone-accent">blue point</strong> and watch the line follow.
       </p>
+      {linkProblem && (
+        <p class="problem" role="alert">
+          {linkProblem} The chart below is not from that link.
+        </p>
+      )}
       <div data-chart="main">
-        <Chart model={model} datasets={datasets} />
+        <Chart
+          model={model}
+          datasets={datasets}
+          actions={<ShareButtons model={model} datasets={datasets} />}
+        />
       </div>
     </>
   );

@@ -13,5 +13,9 @@ def catalogue() -> list[data.SceneData]:
     return [data.built_in(name) for name in (data.OPENING, *data.PUBLISHED)]
 
 
-def pasted(text: str) -> data.SceneData:
-    return data.scene_of(read_table(text.encode("utf-8-sig", "replace")))
+def pasted(text: str, formula: str | None = None) -> data.SceneData:
+    return data.scene_of(read_table(text.encode("utf-8-sig", "replace")), formula)
+
+
+def from_file(source: str, formula: str | None) -> data.SceneData:
+    return data.scene_of(read_table(source), formula)

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from leverline import __version__
-from leverline.cli import check
+from leverline.cli import check, embed
 from leverline.cli.terminal import complain, use_utf8
 from leverline.display import printable
 from leverline.errors import LeverlineError
 
-_SUBCOMMANDS = (check,)
+_SUBCOMMANDS = (check, embed)
 
 
 class _Parser(argparse.ArgumentParser):

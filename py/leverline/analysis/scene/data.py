@@ -70,25 +70,37 @@ def scene_of(table: Table, formula: str | None = None, title: str = "Your data")
     The most influential point starts selected, and `credit` accounts for guesses and left-out rows.
     """
     columns = table.load(table.names)
+    design = chart_design(table, formula or _two_numeric(columns))
+    scene = plotted(design, title, next((column for column in columns if column.kind == "category"), None))
+    notes = [note.text for note in table.notes if note.needs_attention]
+    return replace(scene, credit=" ".join([*notes, scene.credit]).strip())
+
+
+def chart_design(table: Table, formula: str) -> Design:
+    """Refuses what a chart cannot show."""
     if table.n_rows > MOST_POINTS:
         raise LimitError(
             f"These are {table.n_rows:,} rows, and a chart holds {MOST_POINTS:,}. Open them in the workbench."
         )
-    design = build_design(formula or _two_numeric(columns), table)
+    design = build_design(formula, table)
     predictors = [name for name in design.coding.columns if name != INTERCEPT]
     if len(predictors) != 1 or not design.has_intercept:
         raise ModelError(f"A chart shows one predictor and an intercept, as in y ~ x, not {formula}.")
     if design.aliased:
         raise ModelError(f"{predictors[0]} does not vary, so there is no line to draw. Choose another x.")
-    notes = [note.text for note in table.notes if note.needs_attention]
+    return design
+
+
+def plotted(design: Design, title: str, names: Column | None) -> SceneData:
+    """Holds nothing of the table but the design's two columns and `names`."""
     return SceneData(
         title,
         design.matrix[:, 1],
         design.response,
-        _names(columns, design),
-        predictors[0].strip("`"),
+        _names(names, design),
+        design.names[1].strip("`"),
         design.response_name,
-        " ".join([*notes, *(group.text for group in design.left_out)]),
+        " ".join(group.text for group in design.left_out),
         _most_influential(design),
     )
 
@@ -109,9 +121,8 @@ def _two_numeric(columns: list[Column]) -> str:
     return f"{quote_name(numeric[1])} ~ {quote_name(numeric[0])}"
 
 
-def _names(columns: list[Column], design: Design) -> list[str]:
-    """The first column of text or, where left-out rows would shift the count, the row numbers."""
-    for column in columns:
-        if column.kind == "category":
-            return [column.text(position) for position in design.position]
+def _names(column: Column | None, design: Design) -> list[str]:
+    """Without a column, the row numbers where left-out rows would shift the count."""
+    if column is not None:
+        return [column.text(position) for position in design.position]
     return [f"Row {row}" for row in design.row] if design.left_out else []

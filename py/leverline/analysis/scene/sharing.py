@@ -1,0 +1,57 @@
+"""A scene as a link or a snippet of HTML. Only the page reads links; sharing.json holds what both write."""
+
+import base64
+import gzip
+import json
+import re
+from importlib.resources import files
+from urllib.parse import urlencode, urlsplit
+
+from leverline.analysis.scene.data import SceneData
+from leverline.errors import LeverlineError, LimitError
+from leverline.jsonable import jsonable
+
+_FORMAT = json.loads(files("leverline.analysis.scene").joinpath("sharing.json").read_bytes())
+_HEIGHT = 620
+"""Holds the usual controls on a phone."""
+
+
+def pack(scene: SceneData) -> str:
+    """What follows `#chart=` in a link."""
+    state = json.dumps(jsonable(scene), ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
+    letters = base64.urlsafe_b64encode(gzip.compress(state, mtime=0)).decode().rstrip("=")
+    if len(state) > _FORMAT["largest_state"] or len(letters) > _FORMAT["longest_link"]:
+        raise LimitError("This chart is too large for a link. Use shorter names for the points, or none.")
+    return f"{_FORMAT['version']}.{letters}"
+
+
+def site_folder(address: str) -> str:
+    """The folder that holds the site, from the address of any of its pages."""
+    try:
+        parts = urlsplit(address.strip())
+    except ValueError:
+        parts = None
+    if not parts or parts.scheme not in ("http", "https", "") or (parts.scheme and not parts.netloc):
+        raise LeverlineError(f"'{address}' is not a site's address. Start it with https://, or give a path.")
+    folder = re.sub(r"[^/]*\.(html|js)$", "", parts.path).rstrip("/")
+    return parts._replace(path=f"{folder}/" if parts.path else "/", query="", fragment="").geturl()
+
+
+def snippet(kind: str, scene: SceneData, *, site: str, theme: str) -> str:
+    """`kind` is iframe, script or link. An empty `site` means the folder of the page that holds it."""
+    settings = {"chart": pack(scene)} | ({} if theme == "auto" else {"theme": theme})
+    if kind == "link":
+        return f"{site}index.html#chart={settings['chart']}"
+    template: str = _FORMAT["snippets"][kind]
+    return template.format(
+        site=_as_text(site),
+        fragment=_as_text(urlencode(settings)),
+        title=_as_text(f"Interactive chart: {scene.title}"),
+        height=_HEIGHT,
+        attributes=" ".join(f'{name}="{value}"' for name, value in settings.items()),
+    )
+
+
+def _as_text(text: str) -> str:
+    """Inert in HTML, and in the Markdown, templates and shortcodes that a blog runs over it first."""
+    return re.sub(_FORMAT["unsafe_characters"], lambda match: f"&#{ord(match[0])};", text)

@@ -1,0 +1,54 @@
+"""`leverline embed FILE FORMULA`: a draggable chart of a file, as a snippet for a web page."""
+
+import argparse
+import sys
+from typing import Any
+
+from leverline.cli.reading import add_reading_options, open_table
+from leverline.cli.terminal import Progress
+from leverline.display import printable
+
+_NO_SITE = (
+    "No --site was given, so this works only in the folder of a copy of Leverline that you host. "
+    "Give that copy's address with --site to use it anywhere."
+)
+
+
+def register(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "embed",
+        help="print a draggable chart for a web page",
+        description="Print a chart as HTML. Of the file, it contains only the two columns plotted.",
+        epilog='Example: leverline embed hills.csv "time ~ dist" --id race --site /leverline/',
+    )
+    parser.set_defaults(run=run)
+    add = parser.add_argument
+    add("file", metavar="FILE", help="CSV, TSV, gzip, zip, xlsx, xls or ods; - is standard input")
+    add("formula", metavar="FORMULA", help='with one predictor: "price ~ log(miles)"')
+    add("--site", metavar="ADDRESS", help="where Leverline is hosted (default: beside your page)")
+    add("--as", dest="kind", choices=("iframe", "script", "link"), default="iframe", help="what to print")
+    add("--id", metavar="COLUMN", help="name the points by this column, which is then published too")
+    add("--title", metavar="TEXT", help="what a screen reader calls the chart (default: the formula)")
+    add("--credit", metavar="TEXT", default="", help="the data's source, shown under the chart")
+    add("--theme", choices=("auto", "light", "dark"), default="auto", help="auto follows the reader's device")
+    add_reading_options(parser)
+
+
+def run(options: argparse.Namespace) -> None:
+    from dataclasses import replace
+
+    from leverline.analysis.scene.data import chart_design, plotted
+    from leverline.analysis.scene.sharing import site_folder, snippet
+
+    site = site_folder(options.site) if options.site else ""
+    with Progress() as progress:
+        table = open_table(options, progress)
+        design = chart_design(table, options.formula)
+        scene = plotted(design, options.title or options.formula, table[options.id] if options.id else None)
+    credited = replace(scene, credit=f"{options.credit} {scene.credit}".strip())
+    print(snippet(options.kind, credited, site=site, theme=options.theme), flush=True)
+
+    guesses = [note.text for note in table.notes_on(design.formula.columns) if note.needs_attention]
+    contents = f"This contains the data of {len(scene.x):,} points: whoever sees it can read them."
+    for note in filter(None, [*guesses, scene.credit, contents, None if site else _NO_SITE]):
+        print(printable(note), file=sys.stderr)

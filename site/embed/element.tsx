@@ -1,0 +1,79 @@
+/** embed.js: defines `<leverline-chart>`. */
+import "../styles/tokens.css";
+import "../styles/controls.css";
+import "./element.css";
+import { render } from "preact";
+import type { ChartModel } from "../chart/model";
+import { documentParsed } from "../offline/embedded";
+import { Embed, type Source } from "./embed";
+import { figureSource } from "./figure-source";
+import { type Lookup, lookOf } from "./settings";
+import { fileSource, linkSource, missingSource, textSource } from "./sources";
+
+const NAME = "leverline-chart";
+const NO_DATA = `This chart has no data. Give <${NAME}> a chart or src attribute, or put CSV inside it.`;
+
+const styles = new CSSStyleSheet();
+// A rem is the host's root font size, which many themes set to 10px.
+styles.replaceSync(BUNDLED_STYLES.replace(/([\d.]+)rem\b/g, (_, rems) => `${16 * rems}px`));
+
+function detailOf({ scene, analysis }: ChartModel) {
+  const { x, y, names, selected, layers } = scene;
+  const readouts = Object.entries(analysis?.readouts ?? {}).map(([name, { value }]) => [
+    name,
+    typeof value === "string" ? Number(value.replace("Inf", "Infinity")) : value,
+  ]);
+  // A copy, which a listener is free to alter.
+  return structuredClone({ x, y, names, selected, layers, readouts: Object.fromEntries(readouts) });
+}
+
+class LeverlineChart extends HTMLElement {
+  static observedAttributes = [
+    ...["chart", "figure", "src", "formula", "x-label", "y-label", "credit"],
+    ...["layers", "controls", "theme"],
+  ];
+
+  readonly #root = this.attachShadow({ mode: "open" });
+  readonly #contentWatcher = new MutationObserver(() => this.#update());
+
+  constructor() {
+    super();
+    this.#root.adoptedStyleSheets = [styles];
+  }
+
+  connectedCallback(): void {
+    this.#contentWatcher.observe(this, { childList: true, characterData: true, subtree: true });
+    void this.#update();
+  }
+
+  disconnectedCallback(): void {
+    this.#contentWatcher.disconnect();
+    void this.#update();
+  }
+
+  attributeChangedCallback(): void {
+    void this.#update();
+  }
+
+  #source(lookup: Lookup): Source {
+    const [link, figure, address] = ["chart", "figure", "src"].map(lookup);
+    const text = this.textContent ?? "";
+    if (link) return linkSource(link);
+    if (figure) return figureSource(figure);
+    if (address) return fileSource(address, lookup);
+    return text.trim() ? textSource(text, lookup) : missingSource(NO_DATA);
+  }
+
+  /** It waits, so that the inline data are all there, and so that moving the element keeps its state. */
+  async #update(): Promise<void> {
+    await documentParsed();
+    if (!this.isConnected) return render(null, this.#root);
+    const lookup: Lookup = (name) => this.getAttribute(name);
+    const report = (model: ChartModel) =>
+      this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: detailOf(model) }));
+    render(<Embed source={this.#source(lookup)} look={lookOf(lookup)} onSettled={report} />, this.#root);
+  }
+}
+
+// Each snippet brings its own script tag. The first defines the element, so all share its Python.
+if (!customElements.get(NAME)) customElements.define(NAME, LeverlineChart);

@@ -1,0 +1,49 @@
+/** A chart on someone else's page, from the moment that its data are known. */
+import { useEffect, useRef, useState } from "preact/hooks";
+import { type ChartModel, useModel } from "../chart/model";
+import { engine } from "../engine/client";
+import { usePacked } from "../share/packed";
+import { type ChartState, modelOf } from "../share/state";
+import { EmbeddedChart } from "./embedded";
+import type { Look } from "./settings";
+import { WayOut } from "./way-out";
+
+export interface LiveChartProps {
+  state: ChartState;
+  look: Look;
+  /** Python has answered for a state that was not reported before. */
+  onSettled?(model: ChartModel): void;
+}
+
+export function LiveChart({ state, look, onSettled }: LiveChartProps) {
+  const layers = look.layers ?? state.scene.layers;
+  const fresh = () => modelOf({ ...state, scene: { ...state.scene, layers } });
+  const [current, setCurrent] = useState(fresh);
+  const model = useModel(current);
+  const applied = useRef(layers.join());
+  useEffect(() => {
+    if (applied.current === layers.join()) return;
+    applied.current = layers.join();
+    // An edit would start the download. While that has not begun, the reader has no edits to keep.
+    if (engine.status.phase === "idle") setCurrent(fresh);
+    else model.edit({ ...model.scene, layers });
+  }, [layers.join()]);
+
+  useEffect(() => {
+    let reported: unknown[] = [];
+    return model.subscribe(() => {
+      const now = [model.scene, model.areLinesHidden];
+      if (!model.isSettled || now.every((part, index) => part === reported[index])) return;
+      reported = now;
+      onSettled?.(model);
+    });
+  }, [model]);
+
+  const { packed } = usePacked(model);
+  return (
+    <>
+      <EmbeddedChart key={model} model={model} controls={look.controls} />
+      <WayOut fragment={packed && `chart=${packed}`} offersFiles={look.controls.includes("figure")} />
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+/** embed.html: one chart, described by the address's fragment. */
+import "../styles/tokens.css";
+import "../styles/controls.css";
+import "./page.css";
+import { render } from "preact";
+import { fragmentSettings } from "../share/fragment";
+import { Embed } from "./embed";
+import { figureSource } from "./figure-source";
+import { keepFilling } from "./filling";
+import { lookOf } from "./settings";
+import { linkSource, missingSource } from "./sources";
+
+const NO_CHART = "This address names no chart. Copy the whole snippet from Leverline’s Embed dialog.";
+
+const holder = document.querySelector("main") as HTMLElement;
+
+function show(): void {
+  const settings = fragmentSettings(location.hash);
+  const [link, figure] = [settings.get("chart"), settings.get("figure")];
+  const source = link ? linkSource(link) : figure ? figureSource(figure) : missingSource(NO_CHART);
+  render(<Embed source={source} look={lookOf((name) => settings.get(name))} />, holder);
+}
+
+show();
+addEventListener("hashchange", show);
+keepFilling(holder);

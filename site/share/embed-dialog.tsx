@@ -1,0 +1,116 @@
+/** The Embed dialog: a live preview, what can be chosen for it, and the snippets that follow from that. */
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { CONTROLS, type Control } from "../chart/chart";
+import { DataTools } from "../chart/data-tools";
+import { type ChartModel, useModel } from "../chart/model";
+import { LAYERS, type Layer, type SceneData } from "../chart/scene";
+import { LayerSwitches } from "../chart/tools";
+import { EmbeddedChart, EmbedFrame } from "../embed/embedded";
+import { THEMES, type Theme, USUAL_CONTROLS } from "../embed/settings";
+import { Dialog } from "../ui/dialog";
+import { Choice } from "./choice";
+import { EmbedOutput, type Subject } from "./embed-output";
+import { usePacked } from "./packed";
+import { useSite } from "./site-field";
+import { modelOf, stateOf } from "./state";
+
+const CONTROL_NAMES: Record<Control, string> = {
+  readouts: "Numbers and sentence",
+  points: "Edit points",
+  zoom: "Zoom",
+  layers: "Layer switches",
+  fits: "Fit switches",
+  data: "Paste data",
+  guess: "Guess the line",
+  figure: "Full screen and save",
+};
+
+interface EmbedDialogProps extends Subject {
+  /** Why there can be no snippet. */
+  problem?: string;
+  preview: ComponentChildren;
+  /** The choices other than the theme. */
+  children?: ComponentChildren;
+  onClose(): void;
+}
+
+export function EmbedDialog({ problem, preview, children, onClose, ...subject }: EmbedDialogProps) {
+  const [theme, setTheme] = useState<Theme>("auto");
+  const shown = useRef<HTMLElement>(null);
+  const { site, field } = useSite(
+    IS_OFFLINE_FILE
+      ? "Unless you name a copy that is, the snippet works only in the folder of one that you host."
+      : "The snippet works only on this computer, unless you name a copy that is.",
+  );
+  const settings = { ...subject.settings, ...(theme !== "auto" && { theme }) };
+  return (
+    <Dialog title="Embed this chart" onClose={onClose}>
+      <div class="embed-dialog">
+        <section class="embed-preview" aria-label="Preview" ref={shown}>
+          <EmbedFrame theme={theme}>{preview}</EmbedFrame>
+        </section>
+        <div class="dialog-body">
+          {children}
+          <Choice<Theme> legend="Theme" options={THEMES} value={theme} onChoose={setTheme} />
+        </div>
+        <div class="dialog-body embed-output">
+          {problem ? (
+            <p class="problem" role="alert">
+              {problem}
+            </p>
+          ) : (
+            <EmbedOutput {...subject} settings={settings} site={site} preview={shown} />
+          )}
+          {field}
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+function altText({ scene, analysis }: ChartModel): string {
+  const points = scene.x.length.toLocaleString("en");
+  const plot = `Scatter plot of ${scene.y_label} against ${scene.x_label}, with ${points} points`;
+  if (!analysis) return `${plot}.`;
+  const name = scene.names[scene.selected];
+  const { title, sentence } = analysis.verdict;
+  return `${plot} and a fitted line. The marked point${name ? `, ${name}` : ""}: ${title} ${sentence}`;
+}
+
+export function ChartEmbedDialog(props: { original: ChartModel; datasets: SceneData[]; onClose(): void }) {
+  // A copy, so that arranging the embed leaves the page's own chart as it was.
+  const [copy] = useState(() => modelOf(stateOf(props.original)));
+  const model = useModel(copy);
+  const [controls, setControls] = useState(USUAL_CONTROLS);
+  const { packed, problem } = usePacked(model);
+  const toggle = (control: Control) =>
+    setControls(CONTROLS.filter((each) => controls.includes(each) !== (each === control)));
+  const isUsual = controls.join() === USUAL_CONTROLS.join();
+  return (
+    <EmbedDialog
+      title={model.scene.title}
+      settings={{ chart: packed, ...(!isUsual && { controls: controls.join() || "none" }) }}
+      fragment={`chart=${packed}`}
+      alt={altText(model)}
+      problem={problem}
+      preview={<EmbeddedChart model={model} controls={controls} />}
+      onClose={props.onClose}
+    >
+      <p class="share-lead">
+        Readers start from the preview as you leave it. <strong>The snippet contains the data.</strong>
+      </p>
+      <DataTools model={model} datasets={props.datasets} />
+      <LayerSwitches model={model} legend="Layers" layers={Object.keys(LAYERS) as Layer[]} />
+      <fieldset class="row switches" aria-label="Controls">
+        <span class="row-title">Controls</span>
+        {CONTROLS.map((control) => (
+          <label key={control} class="switch">
+            <input type="checkbox" checked={controls.includes(control)} onChange={() => toggle(control)} />
+            {CONTROL_NAMES[control]}
+          </label>
+        ))}
+      </fieldset>
+    </EmbedDialog>
+  );
+}

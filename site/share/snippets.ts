@@ -1,0 +1,31 @@
+/** HTML for someone else's page, from the templates that `leverline embed` fills too. */
+import format from "../../py/leverline/analysis/scene/sharing.json";
+
+/** An embed's settings, which have the same names in an address and as attributes. */
+export type Settings = Record<string, string>;
+
+const UNSAFE = new RegExp(format.unsafe_characters, "g");
+
+/** Inert in HTML, and in the Markdown, templates and shortcodes that a blog runs over it first. */
+const asText = (text: string) => text.replace(UNSAFE, (character) => `&#${character.charCodeAt(0)};`);
+
+const filled = (template: string, values: Settings) =>
+  template.replace(/\{(\w+)\}/g, (_, name: string) => values[name] as string);
+
+export function iframeSnippet(site: string, settings: Settings, title: string, height: number): string {
+  const pairs = Object.entries(settings).map(([name, value]) => `${name}=${value}`);
+  return filled(format.snippets.iframe, {
+    site: asText(site),
+    fragment: asText(pairs.join("&")),
+    title: asText(`Interactive chart: ${title}`),
+    height: String(height),
+  });
+}
+
+export function scriptSnippet(site: string, settings: Settings): string {
+  const attributes = Object.entries(settings).map(([name, value]) => `${name}="${asText(value)}"`);
+  return filled(format.snippets.script, { site: asText(site), attributes: attributes.join(" ") });
+}
+
+export const pictureSnippet = (link: string, file: string, alt: string): string =>
+  filled(format.snippets.picture, { link: asText(link), file, alt: asText(alt) });

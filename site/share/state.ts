@@ -1,0 +1,80 @@
+/** What a link says about a chart, and the one check that everything from a link passes. */
+import { ChartModel } from "../chart/model";
+import type { Range } from "../chart/parts/frame";
+import { DEFAULT_LAYERS, LAYERS, type Layer, MOST_POINTS, type Scene, sceneOf } from "../chart/scene";
+
+export interface ChartState {
+  scene: Scene;
+  areLinesHidden: boolean;
+}
+
+/** Its message is for the visitor. */
+export class LinkError extends Error {}
+
+/** Points stop at 1e100, and zooming out soon after. Narrower axes than this have no ticks. */
+const LARGEST = { point: 1e102, axis: 1e103 };
+const NARROWEST = 1e-300;
+
+export const stateOf = ({ scene, areLinesHidden }: ChartModel): ChartState => ({ scene, areLinesHidden });
+
+export const modelOf = ({ scene, areLinesHidden }: ChartState): ChartModel =>
+  Object.assign(new ChartModel({ scene }), { areLinesHidden });
+
+export const storedForm = ({ scene, areLinesHidden }: ChartState) => ({
+  ...scene,
+  lines_hidden: areLinesHidden,
+});
+
+function demand(isMet: boolean, fault: string): asserts isMet {
+  if (!isMet) throw new LinkError(`This link is not a chart that can be drawn: ${fault}.`);
+}
+
+function listOf<T>(value: unknown, isItem: (item: unknown) => boolean, fault: string): T[] {
+  demand(Array.isArray(value) && value.every(isItem), fault);
+  return value as T[];
+}
+
+const isText = (value: unknown) => typeof value === "string";
+
+const isWithin = (limit: number) => (value: unknown) => typeof value === "number" && Math.abs(value) <= limit;
+
+function rangeOf(value: unknown): Range {
+  const fault = "an axis must run from a lower number to a higher one";
+  const [low = 0, high = 0, ...rest] = listOf<number>(value, isWithin(LARGEST.axis), fault);
+  demand((value as number[]).length > 1 && !rest.length && high - low >= NARROWEST, fault);
+  return [low, high];
+}
+
+/** Builds the state afresh from the known fields, so nothing else that a link holds gets any further. */
+export function checkedState(stored: unknown): ChartState {
+  const fields: Record<string, unknown> = Object(stored);
+  const text = (name: string, usual: string) => {
+    const value = fields[name] ?? usual;
+    demand(typeof value === "string", `its ${name} must be text`);
+    return value;
+  };
+  const numbers = (name: string) =>
+    listOf<number>(fields[name], isWithin(LARGEST.point), `its ${name} must be numbers, none beyond 1e100`);
+
+  const [x, y] = [numbers("x"), numbers("y")];
+  demand(x.length > 0 && x.length === y.length, "each point needs an x and a y");
+  demand(x.length <= MOST_POINTS, `it has more than ${MOST_POINTS.toLocaleString("en")} points`);
+  const names = listOf<string>(fields.names ?? [], isText, "its names must be text");
+  demand(!names.length || names.length === x.length, "it must name every point, or none");
+  const selected = fields.selected ?? 0;
+  demand(typeof selected === "number" && x[selected] !== undefined, "the selected point is not among them");
+  const isLayer = (name: unknown) => isText(name) && Object.hasOwn(LAYERS, name);
+  const layers = listOf<Layer>(fields.layers ?? DEFAULT_LAYERS, isLayer, "one of its layers is unknown");
+  const areLinesHidden = fields.lines_hidden ?? false;
+  demand(typeof areLinesHidden === "boolean", "lines_hidden must be true or false");
+
+  const words = {
+    title: text("title", "Shared data"),
+    x_label: text("x_label", "x"),
+    y_label: text("y_label", "y"),
+    credit: text("credit", ""),
+  };
+  const fitted = sceneOf({ ...words, x, y, names, selected, view: null }, [...new Set(layers)]);
+  const axes = Object(fields.view ?? fitted.view);
+  return { scene: { ...fitted, view: { x: rangeOf(axes.x), y: rangeOf(axes.y) } }, areLinesHidden };
+}
