@@ -47,7 +47,7 @@ def wheels() -> list[Path]:
 
 @cache
 def library_sources() -> Files:
-    files: Files = {}
+    files = {"sitecustomize.py": (STEPS / "pyodide" / "sitecustomize.py").read_bytes()}
     for archive in (PYODIDE / "python_stdlib.zip", *wheels()):
         with zipfile.ZipFile(archive) as members:
             files |= {path: members.read(path) for path in members.namelist() if _is_usable(path)}
@@ -63,10 +63,10 @@ def compiled_library() -> Path:
         return pack(_with_bytecode(library_sources(), _compile(library_sources())))
 
     inputs = (
-        PYODIDE / "package.json",
-        STEPS / "wheels.lock",
+        *library_sources(),
+        *library_sources().values(),
         STEPS / "pyodide" / "compile.py",
-        Path(__file__),
+        STEPS / "node" / "in-pyodide.ts",
     )
     return cached(f"library-{digest(*inputs)}.pack", make)
 

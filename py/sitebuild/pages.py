@@ -12,6 +12,8 @@ from sitebuild.project import SITE, Files, digest
 from sitebuild.runtime import Runtime
 
 FOLDERS = {"index": SITE / "lesson", "workbench": SITE / "workbench", "embed": SITE / "embed"}
+# An embed is a guest on someone's page, and installs nothing in its readers' browsers.
+INSTALLABLE = ("index", "workbench")
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,7 @@ def favicon() -> str:
 
 
 def build_page(name: str, main: Path, page: Prerendered, runtime: Runtime, public_address: str = "") -> Built:
-    # An embed is a guest on someone's page, and installs nothing in its readers' browsers.
-    is_installable = name in ("index", "workbench")
+    is_installable = name in INSTALLABLE
     entries = [main, SITE / "offline" / "register.ts"] if is_installable else [main]
     code = bundle(
         name, *entries, flags=("--splitting",), constants=_constants(runtime), deferred=page.deferred
@@ -48,6 +49,7 @@ def build_page(name: str, main: Path, page: Prerendered, runtime: Runtime, publi
             '<link rel="apple-touch-icon" href="icon-192.png">',
         ]
     files = {f"assets/{hashed if file == entry else file}": text for file, text in code.scripts.items()}
+    files |= {path: text.encode() for path, text in page.files.items()}
     files[f"{name}.html"] = document(page, policy(styles=[code.styles]), head, page.body).encode()
     return Built(files, code.packages)
 

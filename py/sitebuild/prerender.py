@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from leverline.browser.dispatch import dispatch
@@ -17,6 +17,8 @@ class Prerendered:
     body: str
     # JSON that the page's script gets from import("deferred-data"), outside its first download.
     deferred: object = None
+    # Further text files that the page fetches, by their paths in the site.
+    files: dict[str, str] = field(default_factory=dict)
 
 
 def prerender(source: Path) -> Prerendered:

@@ -1,9 +1,10 @@
 """The files that the engine downloads, and the manifest by which it finds them."""
 
-import gzip
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
+
+import deflate
 
 from sitebuild.bundler import bundle, run_node_step
 from sitebuild.packs import LIBRARY, pack
@@ -12,7 +13,7 @@ from sitebuild.trimming import share_out
 
 COMPRESSIONS = ("brotli", "gzip")
 # Brotli's best takes ten times as long as its next best, so only what every visitor waits for gets it.
-BEST_BROTLI = ("interpreter", "worker", "python", "numpy", "_multiarray_umath", "_umath_linalg", "chart")
+BEST_BROTLI = ("interpreter", "worker", "python", "numpy", "_multiarray_umath", "_umath_linalg")
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,10 @@ def build_runtime(package: Files) -> Runtime:
 def _compress(name: str, content: bytes, kind: str) -> bytes:
     def make() -> bytes:
         if kind == "gzip":
-            return gzip.compress(content, 9, mtime=0)
+            # libdeflate's best is 4% smaller than zlib's.
+            return bytes(deflate.gzip_compress(content, 12))
+        if name == "interpreter":
+            print("Compressing the runtime (once; about a minute)")
         return run_node_step("brotli", "11" if name in BEST_BROTLI else "9", stdin=content)
 
-    return cached(f"compressed/{digest(content)}.{kind}", make).read_bytes()
+    return cached(f"packed/{digest(content)}.{kind}", make).read_bytes()

@@ -13,7 +13,7 @@ OPEN_ENDED = "examples"
 NATIVE_ONLY = ("leverline/cli", "leverline/plots")
 OPTIONAL_WHEELS = ("chardet", "python_calamine")
 # Imported by name from C, or from deep inside the standard library, where no scan sees them.
-UNSEEN_AT_FIRST = ("encodings.ascii", "encodings.latin_1", "encodings.utf_8_sig")
+UNSEEN_AT_FIRST = ("_colorize", "encodings.ascii", "encodings.latin_1", "encodings.utf_8_sig")
 UNSEEN_LATER = (
     *("_pylong", "_strptime", "bz2", "gzip", "lzma", "encodings.cp437", "encodings.cp1252"),
     *("encodings.utf_16", "encodings.utf_16_le", "encodings.utf_16_be", "encodings.unicode_escape"),

@@ -2,7 +2,8 @@
 
 import { siteAddress } from "../offline/addresses";
 import { embeddedAsset } from "../offline/embedded";
-import type { Asset, Compression } from "./protocol";
+import { compression } from "./compression";
+import type { Asset } from "./protocol";
 
 const STALL_MS = 20_000;
 const INTERRUPTED = "Python could not be downloaded. Check your connection.";
@@ -21,19 +22,6 @@ interface Download {
 const downloads = new Map<string, Download>();
 export const downloadWatchers = new Set<() => void>();
 let stallTimer: ReturnType<typeof setTimeout> | undefined;
-let chosenCompression: Compression | undefined;
-
-export function compression(): Compression {
-  try {
-    if (!chosenCompression && !IS_OFFLINE_FILE) {
-      new DecompressionStream("brotli" as CompressionFormat);
-      chosenCompression = "brotli";
-    }
-  } catch {
-    chosenCompression = "gzip";
-  }
-  return chosenCompression ?? "gzip";
-}
 
 const asset = (name: string) => RUNTIME.assets[name] as Asset;
 

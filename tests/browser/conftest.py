@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from sitebuild.install import browser_on_path
-from sitebuild.pages import build_page
+from sitebuild.pages import build_embed_script, build_page
 from sitebuild.prerender import Prerendered
 from sitebuild.project import NODE_MODULES
 from sitebuild.runtime import build_runtime, package_files
@@ -67,13 +67,14 @@ def dist(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def harness_dist(tmp_path_factory):
-    """A site whose one page exposes the engine, with harness/probe.py among its entry points."""
+    """A site whose one page exposes the engine, with harness/*.py among its entry points."""
 
     def build(folder):
-        probe = {"leverline/browser/probe.py": (HARNESS / "probe.py").read_bytes()}
-        runtime = build_runtime(package_files() | probe)
+        probes = {f"leverline/browser/{path.name}": path.read_bytes() for path in HARNESS.glob("*.py")}
+        runtime = build_runtime(package_files() | probes)
         page = build_page("engine", HARNESS / "main.tsx", Prerendered("Engine", "", "<main></main>"), runtime)
-        write_site(folder, runtime.files | page.files)
+        script = build_embed_script(HARNESS / "main.tsx", runtime)
+        write_site(folder, runtime.files | page.files | script.files)
 
     return built_once(tmp_path_factory, "harness", build)
 

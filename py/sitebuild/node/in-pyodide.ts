@@ -9,18 +9,20 @@ import { loadPyodide, type PyodideConfig } from "pyodide";
 import { installPack } from "../../../site/engine/worker/packs";
 
 const [script, folder, library] = process.argv.slice(2) as [string, string, string?];
+// Bytecode keeps its line numbers and loses its columns, which are a tenth of its size.
+const env = { PYTHONNODEBUGRANGES: "1" };
 
 function startingFrom(path: string): PyodideConfig {
   const stdLibURL = join(folder, "empty.zip");
   writeFileSync(stdLibURL, "");
   return {
     stdLibURL,
-    env: { PYTHONPATH: "/lib/python" },
+    env: { ...env, PYTHONPATH: "/lib/python" },
     fsInit: async (fs) => installPack(fs, new Uint8Array(readFileSync(path)).buffer),
   };
 }
 
-const pyodide = await loadPyodide(library ? startingFrom(library) : {});
+const pyodide = await loadPyodide(library ? startingFrom(library) : { env });
 pyodide.mountNodeFS("/job", folder);
 try {
   pyodide.runPython(readFileSync(script, "utf8"), { filename: script });

@@ -1,4 +1,4 @@
-"""Runs in Pyodide: uses the names of each stage in /job/stages.json, and records the files that this loads."""
+"""Runs in Pyodide: uses the names of each stage in /job/stages.json, and records the files loaded."""
 
 import sys
 
@@ -11,6 +11,7 @@ def loaded_files() -> list[str]:
 
 
 at_boot = loaded_files()
+__import__("sitecustomize").import_numpy()
 
 import json  # noqa: E402
 from importlib import import_module  # noqa: E402

@@ -44,6 +44,7 @@ async function handle(request: Request): Promise<void> {
       interpreter.pyodide.runPython("__import__('sys').path_importer_cache.clear()");
       return;
     case "warm":
+      interpreter.pyodide.runPython("__import__('sitecustomize').import_numpy()");
       dispatch = interpreter.pyodide.pyimport("leverline.browser.dispatch.dispatch");
       return reply({ type: "ready" });
     case "call":

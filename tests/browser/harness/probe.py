@@ -1,4 +1,4 @@
-"""Entry points that exist only in the tests' build."""
+"""An entry point that exists only in the tests' build."""
 
 
 def run(code, **names):

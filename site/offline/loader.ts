@@ -1,0 +1,53 @@
+/** The offline file's first script. It opens the page that the address names, and keeps links inside the file. */
+
+import { download } from "../ui/download";
+import { pageAddress } from "./addresses";
+import { embeddedAsset } from "./embedded";
+import { OFFLINE_FILE, saveOfflineCopy } from "./save";
+
+/** The page that is already in the document has only its script here. */
+type StoredPage = { script: string } | { script: string; title: string; body: string; styles: string };
+
+// Taken before any page has changed it: with the assets that follow, this is the file itself.
+window.offlineShell = document.documentElement.outerHTML;
+
+function openPage(): void {
+  const pages: Record<string, StoredPage> = JSON.parse(
+    document.getElementById("offline-pages")?.textContent as string,
+  );
+  const named = new URLSearchParams(location.search).get("page");
+  const saved = document.querySelector<HTMLMetaElement>('meta[name="opens-on"]')?.content;
+  if (saved && !named && !location.hash) history.replaceState(null, "", `#${saved}`);
+
+  const page = (Object.entries(pages).find(([name]) => name === named)?.[1] ??
+    Object.values(pages)[0]) as StoredPage;
+  if ("body" in page) {
+    document.title = page.title;
+    (document.querySelector("style") as HTMLStyleElement).textContent = page.styles;
+    document.body.innerHTML = page.body;
+  }
+  document.head.append(
+    Object.assign(document.createElement("script"), { type: "module", text: page.script }),
+  );
+}
+
+/** Prerendered links name the site's files, which are not beside this one. */
+function redirect(event: MouseEvent): void {
+  const link = (event.target as Element).closest?.("a");
+  const [file, fragment] = link?.getAttribute("href")?.split(/#(.*)/) ?? [];
+  if (!link) return;
+  if (file === "index.html" || file === "workbench.html") {
+    link.href = pageAddress(file === "index.html" ? "lesson" : "workbench", fragment);
+  } else if (event.type === "click" && file === OFFLINE_FILE) {
+    event.preventDefault();
+    saveOfflineCopy();
+  } else if (event.type === "click" && file === "licenses.txt") {
+    event.preventDefault();
+    embeddedAsset(file).then(async (text) => download(await text.blob(), file));
+  }
+}
+
+openPage();
+for (const type of ["click", "auxclick", "contextmenu"] as const) {
+  document.addEventListener(type, redirect, { capture: true });
+}

@@ -1,0 +1,90 @@
+/**
+ * Keeps each release whole in a cache of its own. A new release takes over at once, and the old cache
+ * stays for as long as a tab that was open then is still open, because that tab may yet ask for a pack.
+ */
+
+import { compression } from "../engine/compression";
+
+/** Each file's path and its integrity hash. */
+declare const RELEASE: { name: string; files: Record<string, string> };
+
+interface WorkerEvent {
+  request: Request;
+  waitUntil(work: Promise<unknown>): void;
+  respondWith(response: Promise<Response>): void;
+}
+
+/** TypeScript's types for service workers cannot be loaded beside those for pages. */
+declare const self: {
+  registration: { scope: string };
+  clients: { claim(): Promise<void>; matchAll(options: object): Promise<{ id: string }[]> };
+  skipWaiting(): Promise<void>;
+  addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
+};
+
+const { scope } = self.registration;
+// One origin can host many sites, as github.io does.
+const PREFIX = `leverline ${scope} `;
+const CACHE = PREFIX + RELEASE.name;
+/** In a replaced cache: the tabs that were open when it was replaced. */
+const READERS = "readers";
+const NETWORK_PATIENCE_MS = 4000;
+
+const isHashed = (path: string) => path.startsWith("assets/");
+const cachedAnywhere = (path: string) => caches.match(path, { ignoreVary: true });
+const ourCaches = async () => (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+const openTabs = async () => (await self.clients.matchAll({ includeUncontrolled: true })).map(({ id }) => id);
+
+async function install(): Promise<void> {
+  const cache = await caches.open(CACHE);
+  const unused = compression() === "gzip" ? ".brotli" : ".gzip";
+  // One at a time, so that the page's own requests get their share of the line.
+  for (const [path, integrity] of Object.entries(RELEASE.files)) {
+    if (path.endsWith(unused)) continue;
+    const held = isHashed(path) ? await cachedAnywhere(path) : undefined;
+    // The hash keeps out a stale copy, an error page, or a file of a release that came meanwhile.
+    const response =
+      held ?? (await fetch(path, { integrity, cache: isHashed(path) ? "default" : "no-cache" }));
+    await cache.put(path, response);
+  }
+  await self.skipWaiting();
+}
+
+async function activate(): Promise<void> {
+  const readers = await openTabs();
+  for (const name of await ourCaches()) {
+    const cache = await caches.open(name);
+    if (name === CACHE) await cache.delete(READERS);
+    else if (!(await cache.match(READERS))) await cache.put(READERS, Response.json(readers));
+  }
+  await self.clients.claim();
+  await dropUnreadCaches();
+}
+
+async function dropUnreadCaches(): Promise<void> {
+  const tabs = await openTabs();
+  for (const cacheName of await ourCaches()) {
+    const readers: string[] | undefined = await (await caches.match(READERS, { cacheName }))?.json();
+    if (readers && !readers.some((id) => tabs.includes(id))) await caches.delete(cacheName);
+  }
+}
+
+/** The newest release if the network gives it promptly, and otherwise this one. */
+async function freshOrKept(request: Request, path: string): Promise<Response> {
+  const fresh = fetch(request, { cache: "no-cache" });
+  const patience = new Promise<undefined>((resolve) => setTimeout(resolve, NETWORK_PATIENCE_MS));
+  const prompt = await Promise.race([fresh.catch(() => undefined), patience]);
+  if (prompt && prompt.status < 500) return prompt;
+  return (await caches.match(path, { cacheName: CACHE, ignoreVary: true })) ?? fresh;
+}
+
+self.addEventListener("install", (event) => event.waitUntil(install()));
+self.addEventListener("activate", (event) => event.waitUntil(activate()));
+self.addEventListener("fetch", (event) => {
+  const { request } = event;
+  if (request.method !== "GET" || !request.url.startsWith(scope)) return;
+  const path = request.url.slice(scope.length).replace(/[?#].*/, "") || "index.html";
+  if (isHashed(path)) event.respondWith(cachedAnywhere(path).then((held) => held ?? fetch(request)));
+  else if (path in RELEASE.files) event.respondWith(freshOrKept(request, path));
+  if (request.mode === "navigate") event.waitUntil(dropUnreadCaches());
+});
