@@ -104,7 +104,13 @@ export function FitSlopes({ model }: { model: ChartModel }) {
   );
 }
 
-function statement({ analysis, guess, isPreview, areLinesHidden, problem }: ChartModel): [string, string] {
+export function statement({
+  analysis,
+  guess,
+  isPreview,
+  areLinesHidden,
+  problem,
+}: ChartModel): [string, string] {
   if (problem) return ["No fit.", problem];
   if (guess && areLinesHidden)
     return [

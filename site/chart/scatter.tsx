@@ -2,6 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Statistic } from "./analysis";
+import type { Guess } from "./guess";
 import { MapRegions, mapCurves, Residuals } from "./layers";
 import type { ChartModel } from "./model";
 import { CurveLabels, type NamedCurve } from "./parts/curve-labels";
@@ -14,8 +15,10 @@ import {
   Label,
   type Line,
   pixelsOf,
+  type Series,
   Shapes,
   StraightLine,
+  type Stroke,
   visiblePart,
 } from "./parts/marks";
 import { Plot } from "./parts/plot";
@@ -59,7 +62,7 @@ function Fits({ model }: { model: ChartModel }) {
   );
 }
 
-function Names({ model }: { model: ChartModel }) {
+function Names({ model, further }: { model: ChartModel; further: FurtherCurve[] }) {
   const frame = useFrame();
   const { scene, lines, map, guess } = model;
   const named = (line: Line | null, text: string, tone: string): NamedCurve[] =>
@@ -69,6 +72,7 @@ function Names({ model }: { model: ChartModel }) {
     ...named(lines.with, solid, "accent"),
     ...named(lines.without, "without it", "compare"),
     ...named(guess?.line ?? null, "your guess", "ink"),
+    ...further.map((curve) => ({ ...curve, pixels: pixelsOf(frame, curve).reverse() })),
     ...model.fits.map(([layer, fit]) => ({
       text: LAYERS[layer],
       tone: layer,
@@ -89,7 +93,31 @@ function Names({ model }: { model: ChartModel }) {
   );
 }
 
-function Points({ model }: { model: ChartModel }) {
+/** The two ends of the line that the visitor is drawing. */
+export function GuessHandle({ model, guess }: { model: ChartModel; guess: Guess }) {
+  const idle = 1 - guess.held;
+  return (
+    <>
+      <Dot x={guess.ends.x[idle] ?? 0} y={guess.ends.y[idle] ?? 0} radius={7} tone="ink" />
+      <Handle
+        name="An end of your line"
+        tone="ink"
+        points={guess.ends}
+        selected={guess.held}
+        onGrab={(held) => model.moveGuess(model.guess?.ends ?? guess.ends, held)}
+        onMove={(held, toX, toY) =>
+          model.moveGuess({ x: guess.ends.x.with(held, toX), y: guess.ends.y.with(held, toY) }, held)
+        }
+        onDraw={(atX, atY) => {
+          model.moveGuess({ x: [atX, atX], y: [atY, atY] }, 1);
+          return 1;
+        }}
+      />
+    </>
+  );
+}
+
+function Points({ model, keepsPoints }: Pick<ScatterProps, "model" | "keepsPoints">) {
   const { scene, guess } = model;
   const { selected, view } = scene;
   const sizes = scene.layers.includes("sizes") ? model.analysis?.cooks_distances : null;
@@ -118,24 +146,9 @@ function Points({ model }: { model: ChartModel }) {
         </Label>
       )}
       {isGuessing ? (
-        <Handle
-          key="guess"
-          name="An end of your line"
-          tone="ink"
-          points={guess.ends}
-          selected={guess.held}
-          onGrab={(held) => model.moveGuess(model.guess?.ends ?? guess.ends, held)}
-          onMove={(held, toX, toY) =>
-            model.moveGuess({ x: guess.ends.x.with(held, toX), y: guess.ends.y.with(held, toY) }, held)
-          }
-          onDraw={(atX, atY) => {
-            model.moveGuess({ x: [atX, atX], y: [atY, atY] }, 1);
-            return 1;
-          }}
-        />
+        <GuessHandle model={model} guess={guess} />
       ) : (
         <Handle
-          key="point"
           name={pointName(scene, selected)}
           points={scene}
           selected={selected}
@@ -144,31 +157,48 @@ function Points({ model }: { model: ChartModel }) {
           onMove={(index, toX, toY) => model.move(index, toX, toY)}
           onRelease={() => model.release()}
           onCancel={() => model.cancel()}
-          onDelete={() => model.edit(removing(model.scene))}
-          onEmpty={(atX, atY) => model.edit(adding(model.scene, settle(atX, view.x), settle(atY, view.y)))}
+          onDelete={keepsPoints ? undefined : () => model.edit(removing(model.scene))}
+          onEmpty={
+            keepsPoints
+              ? undefined
+              : (atX, atY) => model.edit(adding(model.scene, settle(atX, view.x), settle(atY, view.y)))
+          }
         />
       )}
     </>
   );
 }
 
-/** `children` are further marks, drawn over the lines and under the points. */
-export function Scatter({ model, children }: { model: ChartModel; children?: ComponentChildren }) {
+export interface FurtherCurve extends Series, Stroke {
+  text: string;
+}
+
+export interface ScatterProps {
+  model: ChartModel;
+  /** Drawn and named along with the chart's own lines, and hidden with them. */
+  curves?: FurtherCurve[];
+  /** Points can be moved, but not added or removed. */
+  keepsPoints?: boolean;
+  /** Further marks, drawn over the lines and under the points. */
+  children?: ComponentChildren;
+}
+
+export function Scatter({ model, curves = [], keepsPoints, children }: ScatterProps) {
+  const further = model.areLinesHidden ? [] : curves;
   const { scene, guess } = model;
   const label = `Scatter plot of ${scene.y_label} against ${scene.x_label}, with ${scene.x.length} points.`;
-  const idle = guess && model.areLinesHidden ? 1 - guess.held : null;
   return (
     <Plot view={scene.view} label={label} xLabel={scene.x_label} yLabel={scene.y_label}>
       <Shapes>
         <Fits model={model} />
+        {further.map(({ text, ...curve }) => (
+          <Curve key={text} {...curve} />
+        ))}
         {guess?.line && <StraightLine line={guess.line} tone="ink" pattern="dotted" data-line="guess" />}
       </Shapes>
       {!model.areLinesHidden && children}
-      <Names model={model} />
-      {idle !== null && (
-        <Dot x={guess?.ends.x[idle] ?? 0} y={guess?.ends.y[idle] ?? 0} radius={7} tone="ink" />
-      )}
-      <Points model={model} />
+      <Names model={model} further={further} />
+      <Points model={model} keepsPoints={keepsPoints} />
     </Plot>
   );
 }

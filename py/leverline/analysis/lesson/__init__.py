@@ -1,0 +1,1 @@
+"""The numbers behind the lesson: its figures, and every result that its prose quotes."""

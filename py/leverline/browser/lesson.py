@@ -1,0 +1,35 @@
+"""What the lesson's figures ask while they are dragged."""
+
+import numpy as np
+
+from leverline.analysis.lesson import groups, one_column, one_point
+from leverline.analysis.lesson.answer import Answer
+from leverline.arrays import Floats
+
+
+def squares(x: list[float], y: list[float], selected: int) -> Answer:
+    return one_point.squares(*_arrays(x, y), selected)
+
+
+def leverage(x: list[float], y: list[float], selected: int) -> Answer:
+    return one_point.leverage(*_arrays(x, y), selected)
+
+
+def deletion(x: list[float], y: list[float], selected: int) -> Answer:
+    return one_point.deletion(*_arrays(x, y), selected)
+
+
+def column_rules(values: list[float], selected: int) -> Answer:
+    return one_column.rules(np.array(values, dtype=np.float64), selected)
+
+
+def left_out(x: list[float], y: list[float], group: list[int]) -> Answer:
+    return groups.left_out(*_arrays(x, y), np.array(group, dtype=np.intp))
+
+
+def resistance(x: list[float], y: list[float], ordinary: int, method: str, x_range: list[float]) -> Answer:
+    return groups.resistance(*_arrays(x, y), ordinary, method, x_range)
+
+
+def _arrays(x: list[float], y: list[float]) -> tuple[Floats, Floats]:
+    return np.array(x, dtype=np.float64), np.array(y, dtype=np.float64)

@@ -1,0 +1,79 @@
+/** GVIF and its adjusted forms as two overlapping categories gain levels. */
+import { useMemo, useState } from "preact/hooks";
+import { FigurePlot, type Figure as Marks } from "../../chart/figure";
+import { Dot } from "../../chart/parts/marks";
+import { Plot } from "../../chart/parts/plot";
+import type { Call } from "../../engine/client";
+import type { FigureProps } from ".";
+import type { Answer } from "./parts/answer";
+import { Choice, Slider } from "./parts/controls";
+import { logTicks, NamedCurves } from "./parts/curves";
+import { Frame } from "./parts/frame";
+
+type Inflation = Answer<{ levels: number; sales: Marks }>;
+type Start = Record<"mild" | "severe", Inflation[]>;
+
+export const prepare = (call: Call) => call<Start>("lesson_start.inflations");
+
+const TICKS = logTicks(1, 10, 100);
+const MEASURES = [
+  { name: "gvif", text: "GVIF", tone: "compare", pattern: "dashed" },
+  { name: "adjusted_squared", text: "its square", tone: "accent", pattern: "" },
+  { name: "adjusted", text: "adjusted", tone: "huber", pattern: "dash-dot" },
+];
+
+export function Figure({ start, actions }: FigureProps<Start>) {
+  const [overlap, setOverlap] = useState<keyof Start>("mild");
+  const [at, setAt] = useState(2);
+  const answer = start[overlap][at] as Inflation;
+  const levels = start[overlap].map(({ drawing }) => drawing.levels);
+  const curves = useMemo(
+    () =>
+      MEASURES.map(({ name, ...look }) => ({
+        ...look,
+        x: levels,
+        y: start[overlap].map(({ numbers }) => Math.log10(Number(numbers[name]?.value))),
+      })),
+    [overlap],
+  );
+  const limit = { text: "usual limit", x: [14.5, 1.5], y: [1, 1], tone: "muted", pattern: "thin dashed" };
+  function reset() {
+    setOverlap("mild");
+    setAt(2);
+  }
+  return (
+    <Frame
+      id="gvif"
+      layout="pair"
+      {...{ answer, actions }}
+      credit="The sales are constructed."
+      onReset={reset}
+      controls={
+        <>
+          <Slider label="Levels" stops={levels} at={at} onSlide={setAt} />
+          <Choice label="Overlap" options={["mild", "severe"]} chosen={overlap} onChoose={setOverlap} />
+        </>
+      }
+      stats={[
+        ["gvif", "GVIF", "compare"],
+        ["df", "df"],
+        ["adjusted", "Adjusted", "huber"],
+        ["adjusted_squared", "Its square", "accent"],
+      ]}
+    >
+      <FigurePlot figure={answer.drawing.sales} />
+      <Plot
+        view={{ x: [1.5, 14.5], y: [-0.3, 2.1] }}
+        label="GVIF grows with the number of levels, while its adjusted forms stay level."
+        xLabel="Levels"
+        yLabel="Inflation of brand (log scale)"
+        yTicks={TICKS}
+      >
+        <NamedCurves curves={[...curves, limit]} />
+        {curves.map(({ y, tone }) => (
+          <Dot key={tone} x={answer.drawing.levels} y={y[at] ?? 0} radius={5} tone={tone} />
+        ))}
+      </Plot>
+    </Frame>
+  );
+}

@@ -1,0 +1,34 @@
+/** Every figure of the lesson, by id. Each works on its own, in the article or in an embed. */
+import type { ComponentChildren } from "preact";
+import type { Call } from "../../engine/client";
+
+export interface FigureProps<Start> {
+  start: Start;
+  /** Further buttons, after the figure's own. */
+  actions?: ComponentChildren;
+}
+
+export interface FigureModule<Start = unknown> {
+  /** What the figure first shows, as JSON. */
+  prepare(call: Call): Promise<Start>;
+  Figure(props: FigureProps<Start>): ComponentChildren;
+}
+
+export const FIGURES: Record<string, { title: string; load(): Promise<FigureModule> }> = {
+  squares: { title: "Why squaring does it", load: () => import("./squares") },
+  leverage: { title: "Leverage", load: () => import("./leverage") },
+  influence: { title: "Outlier, high leverage, influential", load: () => import("./influence") },
+  "one-column": { title: "Rules on one column", load: () => import("./one-column") },
+  masking: { title: "Rows that hide each other", load: () => import("./masking") },
+  stars: { title: "Four giant stars", load: () => import("./stars") },
+  resistant: { title: "Fits that resist", load: () => import("./resistant") },
+  "r-squared": { title: "The R² trap", load: () => import("./r-squared") },
+  gvif: { title: "A wide category is not a redundant one", load: () => import("./gvif") },
+  "large-table": { title: "Leverage in a large table", load: () => import("./large-table") },
+  "keep-or-drop": { title: "Keep or drop", load: () => import("./keep-or-drop") },
+  "predict-upwards": { title: "Predict: straight up", load: async () => (await import("./predict")).upwards },
+  "predict-outwards": {
+    title: "Predict: further out",
+    load: async () => (await import("./predict")).outwards,
+  },
+};

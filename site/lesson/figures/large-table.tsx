@@ -1,0 +1,169 @@
+/** Thousands of high-leverage rows that do little each, and one absurd price that does a lot. */
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { ChartModel, useChart } from "../../chart/model";
+import { useFrame, type View } from "../../chart/parts/frame";
+import { Band, Dot, Label, type Line, pixelsOf, type Series, Shapes } from "../../chart/parts/marks";
+import { Plot } from "../../chart/parts/plot";
+import { GuessHandle } from "../../chart/scatter";
+import type { Scene } from "../../chart/scene";
+import type { Call } from "../../engine/client";
+import type { FigureProps } from ".";
+import type { Answer } from "./parts/answer";
+import { Choice, Slider } from "./parts/controls";
+import { NamedCurves } from "./parts/curves";
+import { Frame } from "./parts/frame";
+import { across } from "./parts/stage";
+
+interface Cars extends Record<"edges" | "usual" | "far", number[]> {
+  line: Line;
+  bands: Record<"x" | "low" | "high", number[]>;
+  sample: Series;
+}
+
+interface Start {
+  clean: Answer<Cars>;
+  prices: string[];
+  /** By mileage, then in the order of `prices`. */
+  added: Record<string, Answer<{ line: Line; x: number; y: number }>[]>;
+}
+
+export const prepare = (call: Call) => call<Start>("lesson_start.large_table");
+
+const VIEW: View = { x: [0, 400_000], y: [-10_000, 70_000] };
+const FIRST_MILEAGE = "200,000";
+const NO_POINTS = { title: "", x: [], y: [], names: [], x_label: "", y_label: "", credit: "", selected: 0 };
+const BLANK: Scene = { ...NO_POINTS, view: VIEW, layers: [] };
+
+/** Holds only the reader's guess: every line here is worked out in advance. */
+class Sketch extends ChartModel {
+  override wake(): void {}
+
+  override get isSettled(): boolean {
+    return true;
+  }
+}
+
+/** Left out of the build-time picture, which it would double. */
+function Sample({ sample }: Pick<Cars, "sample">) {
+  const frame = useFrame();
+  const [isLive, setLive] = useState(false);
+  useEffect(() => setLive(true), []);
+  const d = useMemo(
+    () => pixelsOf(frame, sample).map(([x, y]) => `M${Math.round(x)} ${Math.round(y)}h0`),
+    [frame],
+  );
+  return <path class="stroke specks tone-dot" d={isLive ? d.join("") : undefined} />;
+}
+
+function Residuals({ edges, usual, far }: Cars) {
+  const x = edges.flatMap((edge) => [edge, edge]);
+  const steps = (shares: number[]) => ({ x, y: [0, ...shares.flatMap((share) => [share, share]), 0] });
+  const curves = [
+    { ...steps(usual), text: "other cars", tone: "muted" },
+    { ...steps(far), text: "high leverage", tone: "map" },
+  ];
+  const peak = (shares: number[], side: number) => {
+    const y = Math.max(...shares);
+    return { x: edges[shares.indexOf(y) + side] ?? 0, y };
+  };
+  return (
+    <Plot
+      view={{ x: [-20_000, 30_000], y: [0, 40] }}
+      label="Histograms of residuals. Those of the high-leverage cars are no wider than the rest, but lie above 0."
+      xLabel="Residual ($)"
+      yLabel="Share of each group (%)"
+    >
+      <Shapes>
+        {curves.map(({ y, tone }) => (
+          <Band key={tone} x={x} low={[]} high={y} tone={`${tone} outlined`} />
+        ))}
+      </Shapes>
+      <Label x={-20_000} y={peak(usual, 0).y + 2} tone="muted">
+        other cars
+      </Label>
+      <Label {...peak(far, 1)} tone="map">
+        high leverage
+      </Label>
+    </Plot>
+  );
+}
+
+export function Figure({ start: { clean, prices, added }, actions }: FigureProps<Start>) {
+  const model = useChart({ scene: BLANK }, Sketch);
+  const [at, setAt] = useState(0);
+  const [mileage, setMileage] = useState(FIRST_MILEAGE);
+  const more = added[mileage]?.[at - 1];
+  const { line, bands, sample } = clean.drawing;
+  const { guess, areLinesHidden } = model;
+  const farFrom = Number(clean.numbers.far_from?.value);
+  const fits = more
+    ? [
+        { ...across(more.drawing.line, VIEW.x), text: "with it", tone: "accent", "data-line": "with" },
+        { ...across(line, VIEW.x), text: "without it", tone: "compare", pattern: "dashed" },
+      ]
+    : [{ ...across(line, VIEW.x), text: "least squares", tone: "accent", "data-line": "with" }];
+  const guessed = guess?.line
+    ? [
+        {
+          ...across(guess.line, VIEW.x),
+          text: "your guess",
+          tone: "ink",
+          pattern: "dotted",
+          "data-line": "guess",
+        },
+      ]
+    : [];
+  const car = more && { x: more.drawing.x, y: Math.min(more.drawing.y, 66_000) };
+  function reset() {
+    setAt(0);
+    setMileage(FIRST_MILEAGE);
+  }
+  return (
+    <Frame
+      id="large-table"
+      layout="pair"
+      {...{ model, actions }}
+      answer={more ?? clean}
+      credit={`The ${clean.numbers.rows?.text} cars are simulated.`}
+      onReset={reset}
+      controls={
+        <>
+          <Slider label="Add one car at" stops={["no price", ...prices]} at={at} onSlide={setAt} />
+          <Choice label="Its miles" options={Object.keys(added)} chosen={mileage} onChoose={setMileage} />
+        </>
+      }
+      stats={[
+        ["slope", "Dollars per 1,000 miles", "accent"],
+        ["cooks_distance", more ? "Its Cook’s distance" : "Largest Cook’s distance"],
+        ["times_mean", more ? "Its leverage, times the mean" : "Largest leverage, times the mean"],
+      ]}
+    >
+      <Plot
+        view={VIEW}
+        label="Price against mileage, with the fitted line."
+        xLabel="Miles"
+        yLabel="Price ($)"
+      >
+        <Shapes>
+          <Band x={[farFrom, VIEW.x[1]]} low={[-1e4, -1e4]} high={[7e4, 7e4]} tone="map" />
+          <Band {...bands} tone="dot" />
+          <Sample sample={sample} />
+        </Shapes>
+        <Label x={farFrom} y={44_000} tone="map" gap={5}>
+          high leverage
+        </Label>
+        <NamedCurves curves={[...(areLinesHidden ? [] : fits), ...guessed]} />
+        {car && (
+          <>
+            <Dot {...car} radius={6} tone="accent" />
+            <Label {...car} tone="accent">
+              {`${car.y < more.drawing.y ? "↑ " : ""}${prices[at - 1]}`}
+            </Label>
+          </>
+        )}
+        {guess && areLinesHidden && <GuessHandle model={model} guess={guess} />}
+      </Plot>
+      <Residuals {...clean.drawing} />
+    </Frame>
+  );
+}

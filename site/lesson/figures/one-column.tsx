@@ -1,0 +1,146 @@
+/** One column of values under three rules, each drawn as the stretch that it accepts. */
+import { useRef, useState } from "preact/hooks";
+import type { Range } from "../../chart/parts/frame";
+import { Handle } from "../../chart/parts/handle";
+import { Band, Curve, Dot, Label, Shapes } from "../../chart/parts/marks";
+import { Plot } from "../../chart/parts/plot";
+import type { Call } from "../../engine/client";
+import type { FigureProps } from ".";
+import { prepareAnswer, useAnswer } from "./parts/answer";
+import { Choice } from "./parts/controls";
+import { Frame } from "./parts/frame";
+
+const RULES = [
+  { name: "z_score", text: "Mean ± 3 SD", tone: "compare", lane: 3.3, reach: 0.17 },
+  { name: "iqr", text: "Quartiles ± 1.5 IQR", tone: "quantile", lane: 1.9, reach: 0.45 },
+  { name: "mad", text: "Median ± 3.5 MAD", tone: "huber", lane: 0.5, reach: 0.17 },
+] as const;
+const BOX_LANE = 1.9;
+const VALUES: Range = [0, 200];
+
+interface Drawing {
+  limits: Record<(typeof RULES)[number]["name"], { low: number; high: number; flags: boolean }>;
+  box: Record<"low_whisker" | "lower_quartile" | "median" | "upper_quartile" | "high_whisker", number> & {
+    beyond: boolean[];
+  };
+}
+
+const columnOf = (values: number[] = []) => ({ values, selected: values.length - 1 });
+
+export async function prepare(call: Call) {
+  const samples = await call<Record<string, number[]>>("lesson_start.column_samples");
+  return { samples, first: await prepareAnswer<Drawing>(call, "lesson.column_rules", columnOf(samples[10])) };
+}
+
+function BoxPlot({ box }: Pick<Drawing, "box">) {
+  const { low_whisker: low, lower_quartile: left, median, upper_quartile: right, high_whisker: high } = box;
+  const [middle, top, bottom] = [BOX_LANE, BOX_LANE + 0.36, BOX_LANE - 0.36];
+  return (
+    <Curve
+      x={[low, left, left, median, median, median, right, right, high, right, right, left, left]}
+      y={[middle, middle, top, top, bottom, top, top, middle, middle, middle, bottom, bottom, middle]}
+      tone="ink"
+      pattern="thin"
+    />
+  );
+}
+
+export function Figure({ start, actions }: FigureProps<Awaited<ReturnType<typeof prepare>>>) {
+  const [column, setColumn] = useState(columnOf(start.samples[10]));
+  const beforeGesture = useRef(column.values);
+  const answer = useAnswer(start.first, column);
+  const { values, selected } = column;
+  const { limits, box } = answer.drawing;
+  const value = values[selected] ?? 0;
+  // Dots are spread across the lane only so that each can be seen and picked.
+  const heights = values.map((_, index) => BOX_LANE + 0.13 * (((2 * (values.length - index)) % 5) - 2));
+  function open(size: string) {
+    const opened = columnOf(start.samples[size]);
+    beforeGesture.current = opened.values;
+    setColumn(opened);
+  }
+  return (
+    <Frame
+      id="one-column"
+      layout="single"
+      {...{ answer, actions }}
+      credit="The values are simulated."
+      onReset={() => open("10")}
+      controls={
+        <Choice
+          label="Values in the column"
+          options={Object.keys(start.samples)}
+          chosen={String(values.length)}
+          onChoose={open}
+        />
+      }
+      stats={[
+        ["value", "Value", "accent"],
+        ["sd", "SD", "compare"],
+        ["z_score", "z-score", "compare"],
+        ["mad_score", "MAD score", "huber"],
+      ]}
+    >
+      <Plot
+        view={{ x: VALUES, y: [0, 4.1] }}
+        label={`A box plot of ${values.length} values, and the stretch that each of three rules accepts.`}
+        xLabel="Value"
+        yLabel=""
+        yTicks={[]}
+      >
+        <Shapes>
+          {RULES.map(({ name, tone, lane, reach }) => {
+            const { low, high } = limits[name];
+            const edge = (side: number) => [lane + side * reach, lane + side * reach];
+            return (
+              <Band key={name} x={[low, high]} low={edge(-1)} high={edge(1)} tone={`${tone} outlined`} />
+            );
+          })}
+          <BoxPlot box={box} />
+          <Curve x={[value, value]} y={[0, 4.1]} tone="accent" pattern="thin dashed" />
+        </Shapes>
+        {RULES.map(({ name, text, tone, lane, reach }) => (
+          <g key={name} data-rule={name} data-flags={limits[name].flags} data-high={limits[name].high}>
+            <Label x={0} y={lane + reach + 0.24} tone={tone} gap={6}>
+              {text}
+            </Label>
+            {limits[name].flags && (
+              <Label x={value} y={lane} tone={tone} gap={name === "iqr" ? 18 : 6}>
+                flagged
+              </Label>
+            )}
+          </g>
+        ))}
+        {values.map(
+          (x, index) =>
+            index !== selected && (
+              <Dot
+                key={index}
+                x={x}
+                y={heights[index] ?? 0}
+                radius={3.25}
+                tone={box.beyond[index] ? "quantile" : "dot"}
+                data-point={index}
+                data-x={x}
+                data-y={heights[index]}
+              />
+            ),
+        )}
+        <Handle
+          name={`Value ${selected + 1}`}
+          points={{ x: values, y: heights }}
+          selected={selected}
+          onGrab={(index) => setColumn((now) => ({ ...now, selected: index }))}
+          onMove={(index, x) => setColumn((now) => ({ values: now.values.with(index, x), selected: index }))}
+          onRelease={() =>
+            setColumn((now) => {
+              beforeGesture.current = now.values;
+              return now;
+            })
+          }
+          onCancel={() => setColumn((now) => ({ ...now, values: beforeGesture.current }))}
+        />
+      </Plot>
+    </Frame>
+  );
+}
