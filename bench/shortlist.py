@@ -1,7 +1,9 @@
 """How often the short list names rows in clean data, and how often it finds planted ones.
 
-Run `python bench/shortlist.py`. It prints the table in docs/diagnostics.md; all data are simulated and seeded.
+Run `python bench/shortlist.py`. It prints the table in docs/diagnostics.md, from seeded simulations.
 """
+
+from statistics import fmean
 
 import numpy as np
 
@@ -16,7 +18,7 @@ SIZES = [(25, 1), (100, 1), (100, 5), (1_000, 1), (1_000, 5), (10_000, 5)]
 
 
 def simulate(stream: Stream, n: int, predictors: int, *, planted: int = 0, skewed: bool = False) -> Influence:
-    """Normal errors. The first `planted` rows lie 2 to 3 SD out in each predictor and 6 to 10 SD off the plane."""
+    """Normal errors. The first `planted` rows lie 2 to 3 SD out in each predictor, and 6 to 10 SD off."""
     x = stream.normal(n * predictors).reshape(n, predictors)
     noise = stream.normal(n)
     x[:planted] = np.sign(x[:planted]) * (
@@ -30,19 +32,17 @@ def simulate(stream: Stream, n: int, predictors: int, *, planted: int = 0, skewe
 def rates(n: int, predictors: int, repeats: int = REPEATS) -> dict[str, float]:
     stream = Stream(n + predictors)
 
-    def lists(**options: int) -> list[set[int]]:
-        fits = (simulate(stream, n, predictors, **options) for _ in range(repeats))
+    def lists(planted: int = 0, skewed: bool = False) -> list[set[int]]:
+        fits = (simulate(stream, n, predictors, planted=planted, skewed=skewed) for _ in range(repeats))
         return [set(short_list(influence).indices.tolist()) for influence in fits]
 
     several = lists(planted=PLANTED)
     return {
-        "Clean: any row listed": np.mean([bool(found) for found in lists()]),
-        "Clean, lognormal predictors: any row listed": np.mean([bool(found) for found in lists(skewed=True)]),
-        "One bad row: listed": np.mean([0 in found for found in lists(planted=1)]),
-        "Three bad rows: all listed": np.mean([found >= set(range(PLANTED)) for found in several]),
-        "Three bad rows: a good row listed": np.mean(
-            [bool(found - set(range(PLANTED))) for found in several]
-        ),
+        "Clean: any row listed": fmean([bool(found) for found in lists()]),
+        "Clean, lognormal predictors: any row listed": fmean([bool(found) for found in lists(skewed=True)]),
+        "One bad row: listed": fmean([0 in found for found in lists(planted=1)]),
+        "Three bad rows: all listed": fmean([found >= set(range(PLANTED)) for found in several]),
+        "Three bad rows: a good row listed": fmean([bool(found - set(range(PLANTED))) for found in several]),
     }
 
 

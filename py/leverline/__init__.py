@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING
 from leverline.errors import DataError, LeverlineError, LimitError, ModelError
 
 if TYPE_CHECKING:
+    from leverline.analysis.decisions.document import AnalysisError
+    from leverline.analysis.decisions.identity import ChangedFileError
+    from leverline.analysis.decisions.opening import analyse, replay
+    from leverline.analysis.decisions.outcome import Outcome
     from leverline.analysis.fit import Fit, fit
     from leverline.diagnostics.columns import iqr_rule, mad_rule, winsorise, z_score_rule
     from leverline.diagnostics.influence import Influence
@@ -16,6 +20,8 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "AnalysisError",
+    "ChangedFileError",
     "DataError",
     "Fit",
     "FormulaError",
@@ -23,18 +29,26 @@ __all__ = [
     "LeverlineError",
     "LimitError",
     "ModelError",
+    "Outcome",
     "Prediction",
     "Table",
+    "analyse",
     "fit",
     "iqr_rule",
     "mad_rule",
     "read_table",
+    "replay",
     "winsorise",
     "z_score_rule",
 ]
 
 # Each name is imported on first use, so that the page loads only the modules that it needs.
 _HOMES = {
+    "analyse": "analysis.decisions.opening",
+    "replay": "analysis.decisions.opening",
+    "AnalysisError": "analysis.decisions.document",
+    "ChangedFileError": "analysis.decisions.identity",
+    "Outcome": "analysis.decisions.outcome",
     "Fit": "analysis.fit",
     "fit": "analysis.fit",
     "FormulaError": "model.tokens",

@@ -1,12 +1,14 @@
 """Draw figure data with Matplotlib, which comes with the extra `leverline[plot]`."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from leverline import words
 from leverline.analysis.marks import Axis, Figure, Line, Points, Rectangles
+from leverline.arrays import Floats
 from leverline.errors import LeverlineError
 
 _INK, _MUTED, _RULE = "#1c2128", "#59636e", "#c5cbd3"
@@ -86,10 +88,15 @@ def _dress(axis: Axis, ruler: Any, spine: Any) -> None:
         ruler.set_ticks([])
         return
     largest = max(abs(axis.low), abs(axis.high))
-    ruler.set_major_locator(MaxNLocator(4 if largest >= 1e6 else 6, steps=[1, 2, 5, 10]))
-    # Years read better without a separator, and huge values in Matplotlib's own notation.
-    if 1e4 <= largest < 1e10 and axis.high - axis.low > 10:
+    ruler.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    ruler.get_major_formatter().set_powerlimits((-6, 9))
+    # Years read better without a separator, and huge or crowded values in Matplotlib's own notation.
+    if 1e4 <= largest < 1e6 and axis.high - axis.low > 10:
         ruler.set_major_formatter(lambda value, _: words.number(value, 1))
+    elif 1e6 <= largest < 1e9 and axis.high - axis.low > largest / 100:
+        ruler.set_major_formatter(
+            lambda value, _: f"{value / 1e6:g}M".replace("-", words.MINUS) if value else "0"
+        )
 
 
 def _rectangles(mark: Rectangles, colour: str, depth: int) -> Any:
@@ -104,23 +111,43 @@ def _rectangles(mark: Rectangles, colour: str, depth: int) -> Any:
 
 
 def _label(figure: Figure, panel: Any) -> None:
-    """Put each label at the first free place beside its anchor, and leave out those that find none."""
+    """Put each label where it covers the least ink, and leave out those that would cover another label."""
     from matplotlib.patheffects import withStroke
 
-    wanted: list[tuple[str, float, float, str]] = []
+    wanted: list[tuple[str, str, Floats]] = []
+    ink = [np.empty((0, 2))]
     for mark in reversed(figure.marks):
         if isinstance(mark, Points):
-            wanted += [(*dot, mark.role) for dot in zip(mark.labels, mark.x, mark.y, strict=False)]
-        elif isinstance(mark, Line) and mark.label:
-            wanted.append((mark.label, mark.x[-1], mark.y[-1], mark.role))
-    frame, taken = panel.get_window_extent().padded(4), []
-    for text, x, y, role in wanted:
-        for offset, horizontal, vertical in _PLACES:
-            label = panel.annotate(text, (x, y), offset, textcoords="offset points", annotation_clip=False)
-            label.set(ha=horizontal, va=vertical, size=9.5, color=_COLOURS[role], parse_math=False)
-            label.set(zorder=100, in_layout=False, path_effects=[withStroke(linewidth=3, foreground="white")])
-            extent = label.get_window_extent()
+            dots = np.column_stack([mark.x, mark.y])
+            wanted += [(text, mark.role, dots[[place]]) for place, text in enumerate(mark.labels)]
+            ink.append(dots)
+        elif isinstance(mark, Line):
+            along, corners = np.linspace(0, 1, 200), np.linspace(0, 1, len(mark.x))
+            path = np.column_stack([np.interp(along, corners, values) for values in (mark.x, mark.y)])
+            wanted += [(mark.label, mark.role, path[:100:-20])] * bool(mark.label)
+            ink.append(path)
+    pixels = panel.transData.transform(np.concatenate(ink))
+    frame = panel.get_window_extent().padded(4)
+    taken: list[Any] = []
+    for text, role, anchors in wanted:
+        label = panel.annotate(text, anchors[0], (0, 0), textcoords="offset points", annotation_clip=False)
+        label.set(size=9.5, color=_COLOURS[role], parse_math=False, zorder=100, in_layout=False)
+        label.set_path_effects([withStroke(linewidth=3, foreground="white")])
+        best = None
+        for place in product(anchors, _PLACES):
+            extent = _move(label, *place).padded(2)
             if frame.count_contains(extent.corners()) == 4 and not extent.count_overlaps(taken):
-                taken.append(extent)
-                break
+                covered = extent.count_contains(pixels)
+                best = min(best or (covered, place), (covered, place), key=lambda found: found[0])
+                if not covered:
+                    break
+        if best:
+            taken.append(_move(label, *best[1]))
+        else:
             label.remove()
+
+
+def _move(label: Any, anchor: Floats, place: tuple[tuple[int, int], str, str]) -> Any:
+    label.xy = tuple(anchor)
+    label.set(position=place[0], ha=place[1], va=place[2])
+    return label.get_window_extent()

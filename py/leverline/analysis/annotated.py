@@ -10,6 +10,7 @@ import numpy as np
 from leverline.analysis.choosing import coefficient_index
 from leverline.analysis.suspects import suspects
 from leverline.arrays import Floats
+from leverline.diagnostics.effects import each_row_left_out
 from leverline.diagnostics.shortlist import short_list
 from leverline.diagnostics.thresholds import above, settings_with
 
@@ -46,7 +47,7 @@ def write_annotated(
         "fitted": fit.solution.fitted,
         **{name: getattr(influence, name) for name in ("residual", "leverage", "studentized_residual")},
         "cooks_distance": influence.cooks_distance,
-        f"without_row_{design.names[index]}": fit.solution.coefficients[index] - influence.dfbeta[:, index],
+        f"without_row_{design.names[index]}": each_row_left_out(influence, index)[0],
     }
     numbers = np.full((len(measures), table.n_rows), np.nan)
     numbers[:, design.position] = list(measures.values())

@@ -95,8 +95,8 @@ def response_filter_note(fit: "Fit", rule: str) -> str | None:
     read = parse_rule(rule, fit.table.names).columns
     if shared := [name for name in fit.design.formula.response.columns if name in read]:
         return (
-            f"This rule filters on the response, {words.listing(shared)}. Unless those values are errors, that "
-            "biases the coefficients, usually toward 0, and makes the standard errors too small."
+            f"This rule filters on the response, {words.listing(shared)}. Unless those values are errors, "
+            "that biases the coefficients, usually toward 0, and makes the standard errors too small."
         )
     return None
 

@@ -28,7 +28,9 @@ from leverline.arrays import Floats, Integers
 from leverline.diagnostics.columns import box
 from leverline.diagnostics.refit import all_but, refit
 from leverline.diagnostics.shortlist import short_list
+from leverline.model.distributions import normal_quantile
 from leverline.model.ledger import Selection
+from leverline.order import quantile
 
 if TYPE_CHECKING:
     from leverline.analysis.fit import Fit
@@ -80,16 +82,13 @@ def figure(
     influence = fit.influence()
     chosen = short_list(influence).indices if rows is None else row_indices(fit, rows)
     backdrop = _BACKDROPS[kind](_Request(fit, points, chosen))
-    is_marked = ~all_but(chosen, fit.n)[points.indices]
+    is_plain = all_but(chosen, fit.n)[points.indices]
+    marked = np.flatnonzero(~is_plain)
+    marked = marked[np.argsort(-influence.cooks_distance[points.indices[marked]], kind="stable")]
+    is_plain[marked[MOST_POINTS:]], marked = True, marked[:MOST_POINTS]
     plain = (
-        np.flatnonzero(~is_marked)
-        if backdrop.dotted is None
-        else backdrop.dotted[~is_marked[backdrop.dotted]]
+        np.flatnonzero(is_plain) if backdrop.dotted is None else backdrop.dotted[is_plain[backdrop.dotted]]
     )
-    marked = np.flatnonzero(is_marked)
-    marked = marked[np.argsort(-influence.cooks_distance[points.indices[marked]], kind="stable")][
-        :MOST_POINTS
-    ]
     named = points.row[marked[:_MOST_LABELS]].tolist()
     ids = [""] * len(named) if id_column is None else id_texts(fit, id_column, named)
     labels = tuple(text[:24] or f"row {row}" for row, text in zip(named, ids, strict=True))
@@ -152,7 +151,6 @@ def _added_variable(request: _Request) -> _Backdrop:
 
 def _leverage(request: _Request) -> _Backdrop:
     x, y = _axes(request.plane, x=(0.0,), y=(-2.0, 2.0))
-    x = Axis(x.label, 0.0, x.high)
     p = request.fit.solution.p
     marks = straight("guide", 0, 0, x, y)
     for level in _CONTOURS:
@@ -162,8 +160,8 @@ def _leverage(request: _Request) -> _Backdrop:
             if start < end:
                 leverage = np.geomspace(start, end, 48)
                 residual = sign * np.minimum(np.sqrt(level * p * (1 - leverage) / leverage), edge)
-                marks.append(Line("guide", leverage[::-1], residual[::-1], f"Cook {level:g}"))
-    caption = "Rows far to the right and far from 0 have the most influence. Dotted curves join equal Cook's distances."
+                marks.append(Line("guide", leverage, residual, f"Cook {level:g}" if sign > 0 else ""))
+    caption = "Influence grows to the right and away from 0. Dotted curves join equal Cook's distances."
     return _Backdrop("Residuals against leverage", caption, x, y, marks)
 
 
@@ -188,13 +186,15 @@ def _residuals(request: _Request) -> _Backdrop:
 
 def _qq(request: _Request) -> _Backdrop:
     x, y = _axes(request.plane)
-    n = len(request.plane.row)
-    # Neighbours in the middle of a long curve overlap: keep both tails whole, and thin the rest.
-    rank, tail = np.arange(n), MOST_POINTS // 4
-    dotted = np.flatnonzero((rank < tail) | (rank >= n - tail) | (rank % (n // (2 * tail) + 1) == 0))
-    caption = "Normal errors would follow the dotted line. Ends that bend away show heavy tails or skew."
-    marks = straight("guide", 0, 1, x, y)
-    return _Backdrop("Normal Q-Q plot", caption, x, y, marks, dotted if n > MOST_POINTS else None)
+    # Neighbours in the middle of a long curve overlap, so one in each short stretch stands for them.
+    stretch = np.floor(150 * request.plane.x)
+    dotted = np.flatnonzero(np.diff(stretch, prepend=-np.inf)) if len(stretch) > MOST_POINTS else None
+    caption = (
+        "Normal errors follow the line through the quartiles. Ends that leave it show heavy tails or skew."
+    )
+    lower, upper = (quantile(request.plane.y, fraction) for fraction in (0.25, 0.75))
+    marks = straight("guide", (lower + upper) / 2, (upper - lower) / (2 * normal_quantile(0.75)), x, y)
+    return _Backdrop("Normal Q-Q plot", caption, x, y, marks, dotted)
 
 
 def _histogram(request: _Request) -> _Backdrop:
@@ -211,7 +211,7 @@ def _histogram(request: _Request) -> _Backdrop:
 
 
 def _edges(values: Floats) -> Floats:
-    """About twice the cube root of n bars. Whole numbers get whole widths, so no bar takes in an extra one."""
+    """About 2∛n bars. Whole numbers get whole widths, so that no bar takes in an extra value."""
     low, high = float(values.min()), float(values.max())
     bars = min(math.ceil(2 * len(values) ** (1 / 3)) + 2, _MOST_BARS)
     if high - low < 1e9 and abs(low) < 1e15 and not (values % 1).any():

@@ -220,7 +220,7 @@ class Fit:
         return self._influence
 
     def findings(self, coefficient: str | None = None, **options: Any) -> "Findings":
-        """What controls this coefficient (by default the first predictor's), in sentences, most important first.
+        """What controls this coefficient (by default the first predictor's), most important first.
 
         options: `id_column`, `thresholds`, `alpha`, and `stage` (such as "quick" or "slow").
         """
@@ -242,7 +242,7 @@ class Fit:
         return short_list(self._influence).rows
 
     def thresholds(self, **settings: float) -> Mapping[str, Flags]:
-        """The rows above each usual cutoff, beside what clean data would give. Change one as `cook_per_n=8`."""
+        """The rows above each cutoff, beside what clean data would give. Change one as `cook_per_n=8`."""
         return Named(flag_all(self._influence, settings))
 
     def overturn(
@@ -274,7 +274,7 @@ class Fit:
         return Named((entry.term, entry) for entry in variance_inflation(self.solution, self.design.terms))
 
     def both_ways(self, cleaning: "Selection | Fit", *, alpha: float = ALPHA) -> "BothWays":
-        """Every coefficient with and without some rows (numbers, a mask or a rule), or beside a cleaned fit."""
+        """Coefficients with and without some rows (numbers, a mask or a rule), or beside a cleaned fit."""
         from leverline.analysis.comparison import both_ways
 
         return both_ways(self, cleaning, alpha=alpha)

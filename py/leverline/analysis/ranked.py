@@ -22,7 +22,7 @@ _MOST_ID_CHARACTERS = 28
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RankedRows:
-    """`columns` holds row, any id, and the influence measures; `reasons` explains rows with undefined ones."""
+    """`columns` holds row, any id, and the influence measures; `reasons` explains undefined ones."""
 
     coefficient: str
     columns: Named[Any]

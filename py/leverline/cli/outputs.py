@@ -10,7 +10,7 @@ from leverline.errors import LeverlineError
 
 
 def check_output(path: Path, *inputs: str) -> None:
-    """Refuse a path that is one of the inputs under any name ("-" is standard input), or cannot be written."""
+    """Refuse a path that is an input under any name ("-" is standard input), or has no folder."""
     for source in inputs:
         with suppress(OSError, ValueError):
             if os.path.samestat(

@@ -32,7 +32,7 @@ def variance_inflation(solution: Solution, terms: Mapping[str, Sequence[int]]) -
         return ()
     # Square roots of the coefficients' correlation matrix and of its inverse, both triangular.
     root = (solution.inverse_root / solution.unit_errors[:, None])[first:, first:]
-    inverse = np.linalg.inv(root)
+    inverse = np.asarray(np.linalg.inv(root), dtype=np.float64)
     plain = (inverse * inverse).sum(axis=0)
     table = []
     for term, columns in terms.items():
@@ -47,4 +47,4 @@ def variance_inflation(solution: Solution, terms: Mapping[str, Sequence[int]]) -
 
 def _log_volume(columns: Floats) -> float:
     """The log determinant of the columns' cross-products."""
-    return 2 * float(np.log(np.abs(np.linalg.qr(columns, mode="r").diagonal())).sum())
+    return 2 * float(np.log(np.abs(np.diagonal(np.linalg.qr(columns, mode="r")))).sum())

@@ -9,13 +9,19 @@ import numpy as np
 from leverline.arrays import Floats, Integers, Mask, read_only
 from leverline.diagnostics.influence import Influence
 from leverline.diagnostics.refit import all_but, infer_like, refit
-from leverline.errors import ModelError
+from leverline.errors import LimitError, ModelError
 from leverline.model.distributions import t_two_sided_each
 from leverline.model.inference import Inference
+from leverline.model.least_squares import Solution
 
 ALPHA = 0.05
 # An estimate this much smaller than it was has become 0 up to rounding, and has no sign.
 NEGLIGIBLE = 1e-9
+_SAFE_SHARE = 1e-3
+_MOST_REFITTED_CELLS = 2_000_000_000
+
+_Rest = tuple[Floats, Floats, int, float]
+"""A fit without some rows: its estimates, their standard errors and degrees of freedom, and its sigma."""
 
 
 def check_alpha(alpha: float) -> None:
@@ -57,7 +63,8 @@ class Effects:
     def changes_sign(self) -> Mask:
         size, size_without = np.abs(self.estimate), np.abs(self.estimate_without)
         both_have_signs = np.minimum(size, size_without) > NEGLIGIBLE * np.maximum(size, size_without)
-        return both_have_signs & ((self.estimate > 0) != (self.estimate_without > 0))
+        flipped: Mask = (self.estimate > 0) != (self.estimate_without > 0)
+        return both_have_signs & flipped
 
     @property
     def changes_significance(self) -> Mask:
@@ -77,18 +84,21 @@ class JointInfluence:
 
     effects: Effects
     cooks_distance: float
-    without: Inference
+    sigma_without: float
 
 
 def each_row_left_out(influence: Influence, coefficient: int) -> tuple[Floats, Floats]:
     """One coefficient and its classical standard error without each row in turn, with no refit."""
     solution = influence.solution
     slack = influence.one_minus_leverage
-    variance = np.square(solution.basis @ solution.inverse_root[coefficient])
-    variance /= np.where(slack > 0, slack, np.nan)
-    variance += solution.unit_errors[coefficient] ** 2
-    estimate = solution.coefficients[coefficient] - influence.dfbeta[:, coefficient]
-    return estimate, influence.deleted_sigma * np.sqrt(variance)
+    pull = solution.basis @ solution.inverse_root[coefficient]
+    if slack.min() < _SAFE_SHARE:
+        slack, dfbeta = np.where(slack > 0, slack, np.nan), influence.dfbeta[:, coefficient]
+    else:
+        # The one column of `influence.dfbeta`, without the cost of the other p - 1.
+        dfbeta = pull * solution.weighted_residual / slack
+    variance = pull * pull / slack + solution.unit_errors[coefficient] ** 2
+    return solution.coefficients[coefficient] - dfbeta, influence.deleted_sigma * np.sqrt(variance)
 
 
 def row_effects(
@@ -102,7 +112,12 @@ def row_effects(
 ) -> Effects:
     """An entry for each of these rows, left out alone. HC3 and clustered errors cost a refit for each."""
     estimate, std_error = (values[indices] for values in each_row_left_out(influence, coefficient))
-    if inference.errors != "classical":
+    if inference.errors != "classical" and inference.solution.df_residual:
+        if len(indices) > (most := _MOST_REFITTED_CELLS // inference.solution.matrix.size):
+            raise LimitError(
+                f"With {inference.errors} errors each row takes a refit, and the limit for this model is "
+                f"{most:,} rows. Ask for fewer, or use classical errors."
+            )
         for place in range(len(indices)):
             alone = joint_influence(inference, indices[place : place + 1], clusters=clusters)
             std_error[place] = alone.effects.std_error_without[coefficient]
@@ -115,25 +130,40 @@ def row_effects(
 def joint_influence(
     inference: Inference, indices: Integers, *, clusters: Integers | None = None, alpha: float = ALPHA
 ) -> JointInfluence:
-    """Leave these rows out together. It refits: a downdate cancels for just the rows that matter most."""
+    """Leave these rows out together: by a downdate where that keeps its digits, and otherwise by a refit."""
     solution = inference.solution
-    keep = all_but(indices, len(solution.response))
-    rest = refit(solution, keep)
-    without = infer_like(inference, rest.solution, clusters, keep)
-    estimate, std_error = (
-        read_only(rest.widened(v)) for v in (rest.solution.coefficients, without.std_errors)
-    )
-    effects = Effects(
-        solution.coefficients,
-        inference.std_errors,
-        inference.p_values,
-        estimate,
-        std_error,
-        without.df,
-        alpha,
-    )
+    rest = _downdated(solution, indices) if inference.errors == "classical" else None
+    estimate, std_error, df, sigma = rest or _refitted(inference, indices, clusters)
+    before = (solution.coefficients, inference.std_errors, inference.p_values)
+    effects = Effects(*before, read_only(estimate), read_only(std_error), df, alpha)
     distance = math.nan
-    if rest.estimable.all() and solution.rss > 0:
+    if solution.rss > 0 and not np.isnan(estimate).any():
         shift = np.linalg.solve(solution.inverse_root, effects.change)
         distance = float(shift @ shift) / (solution.p * solution.sigma**2)
-    return JointInfluence(effects, distance, without)
+    return JointInfluence(effects, distance, sigma)
+
+
+def _downdated(solution: Solution, indices: Integers) -> _Rest | None:
+    """None if the rows hold nearly all of the error, or nearly all that is known in some direction."""
+    df = solution.df_residual - len(indices)
+    basis, residual = solution.basis[indices], solution.weighted_residual[indices]
+    left, axes = np.linalg.eigh(np.eye(solution.p) - basis.T @ basis)
+    if df < 1 or left[0] < _SAFE_SHARE:
+        return None
+    root = axes / np.sqrt(left)
+    pull = residual @ basis @ root
+    rss = solution.rss - float(residual @ residual + pull @ pull)
+    if not rss * left[0] > _SAFE_SHARE**2 * solution.rss:
+        return None
+    root, sigma = solution.inverse_root @ root, math.sqrt(rss / df)
+    return solution.coefficients - root @ pull, sigma * np.sqrt((root * root).sum(axis=1)), df, sigma
+
+
+def _refitted(inference: Inference, indices: Integers, clusters: Integers | None) -> _Rest:
+    keep = all_but(indices, len(inference.solution.response))
+    rest = refit(inference.solution, keep)
+    without = infer_like(inference, rest.solution, clusters, keep)
+    estimate = rest.widened(rest.solution.coefficients)
+    if without is None:
+        return estimate, estimate * np.nan, 0, rest.solution.sigma
+    return estimate, rest.widened(without.std_errors), without.df, rest.solution.sigma

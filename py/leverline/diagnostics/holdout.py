@@ -55,7 +55,7 @@ class Score:
 
 @dataclass(frozen=True, repr=False)
 class Holdout:
-    """`scores` has "rmse" and "mae" on "all" held-out rows as recorded, and for a fixed cleaning on "kept" ones.
+    """`scores` has "rmse" and "mae" on "all" held-out rows and, for a fixed cleaning, on "kept" ones.
 
     The training R² is here to show the trap. It is measured on different rows, and is no evidence.
     """
@@ -72,10 +72,10 @@ class Holdout:
         for score in self.scores:
             if score.measure == "rmse":
                 opening = (
-                    f"Over {words.count(self.repeats, 'random split')}, cleaning the training rows took the RMSE "
-                    "on all held-out rows"
+                    f"Over {words.count(self.repeats, 'random split')}, cleaning the training rows "
+                    "took the RMSE on all held-out rows"
                     if score.rows == "all"
-                    else "On held-out rows cleaned the same way, which presumes that the cleaning is right, it went"
+                    else "On held-out rows cleaned the same way (which presumes the cleaning right) it went"
                 )
                 sentences.append(
                     f"{opening} from {words.number(score.before, 4)} to {words.number(score.after, 4)}: "
@@ -148,7 +148,8 @@ def holdout(
 def _split(stream: Stream, n: int, clusters: Integers | None) -> Mask:
     if clusters is not None:
         is_present = np.bincount(clusters) > 0
-        return _split(stream, int(is_present.sum()), None)[(np.cumsum(is_present) - 1)[clusters]]
+        held_clusters = _split(stream, int(is_present.sum()), None)
+        return held_clusters.take((np.cumsum(is_present) - 1)[clusters])
     draws = stream.uniform(n)
     last = max(round(n * HELD_OUT_SHARE), 1) - 1
     is_held: Mask = draws <= np.partition(draws, last)[last]

@@ -18,12 +18,14 @@ from leverline.errors import ModelError
 from leverline.model.distributions import f_quantile, t_critical
 from leverline.model.inference import Inference
 from leverline.model.least_squares import Solution
+from leverline.model.rank import dependent_columns
 from leverline.robust.distances import robust_distances
 from leverline.robust.methods import fit_resistant
 from leverline.seeded import Stream
 
 MOST_COEFFICIENTS = 100
 _SAMPLE_ROWS = 2_000
+_ROWS_OF_A_LEVEL = 20
 _CANDIDATE_SCALES = 2.5
 # The standard deviation of a normal variable cut off at 2.5.
 _TRIMMED_SD = 0.9546
@@ -72,8 +74,11 @@ def check_masking(influence: Influence) -> Masking:
     is_named[short_list(influence).indices] = True
     hidden = ~is_named[indices]
     return Masking(
-        *map(read_only, (influence.row[indices], indices)),
-        *map(read_only, (hidden, _remote(solution, sample, indices), scores > 0)),
+        read_only(influence.row[indices]),
+        read_only(indices),
+        read_only(hidden),
+        read_only(_remote(solution, sample, indices)),
+        read_only(scores > 0),
         _hidden_rows_matter(solution, indices, hidden),
         resistant.coefficients,
         part.n,
@@ -81,11 +86,21 @@ def check_masking(influence: Influence) -> Masking:
 
 
 def _sample(solution: Solution) -> Mask:
-    """All rows of small data. Of large data mostly an even sample, with enough of every rare level."""
+    """All rows of small data. Of large data an even sample, topped up with rows of each rare level."""
     n, size = len(solution.response), max(_SAMPLE_ROWS, 60 * solution.p)
     if n <= 2 * size:
         return np.ones(n, dtype=bool)
-    return Stream(0).uniform(n) < solution.leverage * (0.15 * size / solution.p) + 0.85 * size / n
+    draws = Stream(0).uniform(n)
+    sample = draws < size / n
+    seen = np.count_nonzero(solution.matrix[sample], axis=0)
+    for column in np.flatnonzero(seen < _ROWS_OF_A_LEVEL):
+        members = np.flatnonzero(solution.matrix[:, column])
+        sample[members[draws[members] < _ROWS_OF_A_LEVEL / len(members)]] = True
+    # A rare reference level has no column, and shows only in its leverage. That is a last resort, since
+    # favouring leverage also favours the very rows that the resistant fit must outvote.
+    if dependent_columns(solution.matrix[sample], has_intercept=solution.has_intercept):
+        sample |= draws < solution.leverage * _ROWS_OF_A_LEVEL
+    return sample
 
 
 def _far_rows(
@@ -120,13 +135,15 @@ def _remote(solution: Solution, sample: Mask, indices: Integers) -> Mask:
     is_judged = sample | (len(indices) > np.count_nonzero(sample) // 4)
     is_judged[indices] = True
     found = robust_distances(solution.matrix.T.compress(is_judged, axis=1).T)
-    return found.distance[(np.cumsum(is_judged) - 1)[indices]] > found.cutoff
+    return found.distance.take((np.cumsum(is_judged) - 1)[indices]) > found.cutoff
 
 
 def _hidden_rows_matter(solution: Solution, indices: Integers, hidden: Mask) -> bool:
     if len(indices) < 2 or not hidden.any():
         return False
-    keep = all_but(indices[~hidden], len(solution.response))
-    rest = solution if keep.all() else refit(solution, keep).solution
-    distance = joint_influence(Inference(rest), (np.cumsum(keep) - 1)[indices[hidden]]).cooks_distance
-    return distance > f_quantile(0.5, rest.p, rest.df_residual)
+    named, both = (joint_influence(Inference(solution), rows) for rows in (indices[~hidden], indices))
+    change = np.nan_to_num(both.effects.estimate_without - named.effects.estimate_without)
+    moved = np.square(solution.matrix @ change) * (1.0 if solution.weights is None else solution.weights)
+    moved[indices[~hidden]] = 0
+    typical = f_quantile(0.5, solution.p, named.effects.df_without)
+    return float(moved.sum()) > typical * solution.p * named.sigma_without**2

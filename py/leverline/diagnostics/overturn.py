@@ -21,8 +21,6 @@ from leverline.diagnostics.refit import infer_like, refit
 from leverline.errors import ModelError
 from leverline.model.distributions import t_critical, t_two_sided
 from leverline.model.inference import Inference
-from leverline.model.least_squares import Solution, solve
-from leverline.seeded import Stream
 
 GOALS = ("sign", "significance")
 _POOL = 3_000
@@ -127,27 +125,12 @@ def overturn(
         keep[[step.position for step in path[taken + 1 :]]] = False
         if len(path) == taken + 1 or not (rest := refit(solution, keep)).estimable.all():
             return None
-        current, measures = infer_like(inference, rest.solution, clusters, keep), Influence(rest.solution)
+        if (refitted := infer_like(inference, rest.solution, clusters, keep)) is None:
+            return None
+        current, measures = refitted, Influence(rest.solution)
         path[-1] = path[-1]._replace(**_exact(current, coefficient))
     name = influence.names[coefficient] if influence.names else f"coefficient {coefficient}"
     return _result(name, goal, path, influence.row)
-
-
-def usual_size(solution: Solution, t_value: float, goal: str, *, most: int, alpha: float = ALPHA) -> float:
-    """How many rows the same search needs on simulated normal data of this size and t; infinite past `most`.
-
-    Any estimate near its critical value is overturned by a few rows, which says nothing against those rows.
-    """
-    n, stream = solution.df_residual + 2, Stream(0)
-    sizes = []
-    for _ in range(5 if n <= 5_000 else 1):
-        matrix = np.vstack([np.ones(n), stream.normal(n)]).T
-        noise = solve(matrix, stream.normal(n), has_intercept=True)
-        response = noise.residual + matrix[:, 1] * (t_value * noise.sigma * noise.unit_errors[1])
-        ideal = solve(matrix, response, has_intercept=True)
-        found = overturn(Influence(ideal), Inference(ideal), 1, goal, most=most, alpha=alpha)
-        sizes.append(len(found.rows) if found else math.inf)
-    return sorted(sizes)[len(sizes) // 2]
 
 
 def _exact(inference: Inference, coefficient: int) -> dict[str, Any]:

@@ -36,7 +36,8 @@ class _Tally:
 
     def quartiles(self) -> Floats:
         reached = np.cumsum(self.counts)
-        return self.values[np.searchsorted(reached, reached[-1] * np.array([0.25, 0.5, 0.75]))]
+        found: Floats = self.values[np.searchsorted(reached, reached[-1] * np.array([0.25, 0.5, 0.75]))]
+        return found
 
     def rows_between(self, low: float, high: float) -> int:
         start, end = np.searchsorted(self.values, [low, high], side="right")

@@ -65,10 +65,12 @@ def refit(solution: Solution, keep: Mask) -> Subfit:
     )
 
 
-def infer_like(model: Inference, solution: Solution, clusters: Integers | None, keep: Mask) -> Inference:
-    """Inference on a refit of the rows in `keep`, with the same kind of standard errors as `model`."""
+def infer_like(
+    model: Inference, solution: Solution, clusters: Integers | None, keep: Mask
+) -> Inference | None:
+    """Inference of `model`'s kind on a refit of the rows in `keep`; None if only one cluster is left."""
     if clusters is not None:
-        return clustered(solution, clusters[keep])
+        return clustered(solution, clusters[keep]) if np.ptp(clusters[keep]) else None
     return hc3(solution) if model.errors == "hc3" else Inference(solution)
 
 

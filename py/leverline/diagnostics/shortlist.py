@@ -1,6 +1,6 @@
 """The few rows worth reading: those above a gap in the sorted Cook's distances.
 
-4/n flags about one clean row in twenty at any n. A gap is rare in clean data; docs/diagnostics.md has the rates.
+4/n flags about one clean row in twenty at any n. A gap is rare in clean data: see docs/diagnostics.md.
 """
 
 import math

@@ -13,13 +13,14 @@ from leverline.analysis.ranked import id_texts
 from leverline.arrays import Integers, Mask
 from leverline.diagnostics.effects import Effects, joint_influence
 from leverline.diagnostics.shortlist import ShortList, short_list
+from leverline.diagnostics.thresholds import above
 
 if TYPE_CHECKING:
     from leverline.analysis.fit import Fit
 
 # The order of findings that need attention, and then of those that do not. The model always leads.
-_URGENCY = "reading placeholders short_list masking leverage overturn outliers sole_rows dropped ledger"
-_INTEREST = "method short_list placeholders masking overturn outliers leverage collinearity flags ledger"
+_URGENCY = "reading placeholders leading_row short_list masking leverage overturn outliers sole_rows dropped"
+_INTEREST = "method leading_row short_list placeholders masking overturn outliers leverage collinearity"
 _ROWS_NAMED = 5
 
 
@@ -46,10 +47,15 @@ class Finding:
 
 @dataclass(frozen=True)
 class Consequence:
-    """What leaving some rows out does. It is material if a reader's conclusion could change."""
+    """What leaving some rows out does.
+
+    It is material if an estimate moves by a standard error or its error by half, and decisive if an estimate
+    moves by two, or far enough to change its significance.
+    """
 
     text: str
     is_material: bool
+    is_decisive: bool
     numbers: Mapping[str, Any]
 
 
@@ -77,6 +83,11 @@ class Question:
     def short_list(self) -> ShortList:
         return short_list(self.fit.influence())
 
+    @cached_property
+    def outliers(self) -> tuple[float, Integers]:
+        """The Bonferroni test's cutoff, and the indices of the rows that fail it."""
+        return above(self.fit.influence(), "bonferroni", self.thresholds["bonferroni"])
+
     def naming(self, rows: Integers) -> str:
         """'row 7 (Bens of Jura)', or 'rows 3, 9 and 40 more'."""
         shown = rows[: _ROWS_NAMED + (len(rows) == _ROWS_NAMED + 1)].tolist()
@@ -91,12 +102,10 @@ class Question:
         """A clause on the coefficient of interest, then a sentence on another that moves much more."""
         fit = self.fit
         if len(indices) >= fit.n - fit.solution.p:
-            return Consequence("too few rows are left to fit the model.", True, {})
+            return Consequence("too few rows are left to fit the model.", True, True, {})
         clusters = fit.design.clusters
-        if clusters is not None and np.ptp(np.delete(clusters, indices)) == 0:
-            return Consequence("only one cluster is left.", True, {})
         effects = joint_influence(fit.inference, indices, clusters=clusters, alpha=self.alpha).effects
-        text, material = self._change(effects, self.index), _is_material(effects)
+        text = self._change(effects, self.index)
         sizes = np.nan_to_num(np.abs(effects.change_in_errors))
         sizes[0] *= not fit.design.has_intercept
         most = int(sizes.argmax())
@@ -104,7 +113,9 @@ class Question:
         if is_elsewhere:
             text += f" The effect is larger elsewhere: {self._change(effects, most)}"
         numbers = {key: values[self.index].item() for key, values in effects.to_dict().items()}
-        return Consequence(text, bool(material[self.index]) or is_elsewhere, numbers)
+        told = [self.index, most] if is_elsewhere else [self.index]
+        is_material, is_decisive = (bool(verdict[told].any()) for verdict in _verdicts(effects))
+        return Consequence(text, is_material, is_decisive, numbers)
 
     def _change(self, effects: Effects, index: int) -> str:
         subject = self.subject_at(index)
@@ -140,10 +151,11 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def _is_material(effects: Effects) -> Mask:
+def _verdicts(effects: Effects) -> tuple[Mask, Mask]:
     """A p-value that slips from 0.049 to 0.051 has changed no conclusion worth having."""
     size = np.abs(effects.change_in_errors)
     error, error_without = effects.std_error, effects.std_error_without
     is_rescaled = (error > 1.5 * error_without) | (error_without > 1.5 * error)
     is_lost = np.isnan(effects.estimate_without)
-    return (size >= 1) | (effects.changes_significance & (size >= 0.5)) | is_rescaled | is_lost
+    is_decisive = (size >= 2) | (effects.changes_significance & ((size >= 0.5) | is_rescaled)) | is_lost
+    return is_decisive | (size >= 1) | is_rescaled, is_decisive

@@ -8,7 +8,8 @@ import numpy as np
 from leverline import words
 from leverline.analysis.findings.finding import Finding, Question, movement
 from leverline.diagnostics.masking import Masking, check_masking
-from leverline.diagnostics.overturn import Overturn, usual_size
+from leverline.diagnostics.overturn import Overturn
+from leverline.diagnostics.usual_size import usual_size
 from leverline.errors import ModelError
 
 _MANY_ROWS = 15
@@ -57,7 +58,8 @@ def _far_group(question: Question, found: Masking) -> str:
         who = "All are" if remote == len(found.rows) else f"{remote:,} {'is' if remote == 1 else 'are'}"
         text += f" {who} also far out in the predictors."
     which = "them all" if hidden == len(found.rows) else f"{hidden:,} of them"
-    return f"{text} Checks of one row at a time miss {which} (Cook's distance at most {words.number(largest, 2)})."
+    at_most = words.number(largest, 2)
+    return f"{text} The short list and the outlier test miss {which} (Cook's distance at most {at_most})."
 
 
 def overturning(question: Question) -> Iterator[Finding]:
@@ -90,17 +92,20 @@ def _overturned(question: Question, found: Overturn, aim: str) -> Finding:
     fit, size = question.fit, len(found.rows)
     enough = _FRAGILE_FACTOR * size + 1
     t_value = float(fit.inference.t_values[question.index])
-    usual = usual_size(fit.solution, t_value, found.goal, most=enough, alpha=question.alpha)
+    usual = usual_size(fit.df_residual + 2, t_value, found.goal, most=enough, alpha=question.alpha)
     is_fragile = usual > enough and enough < fit.df_residual // 2
     text = (
-        f"Found {words.count(size, 'row')} of {fit.n:,} whose removal would {aim}: {question.naming(found.rows)}. "
-        f"It {movement(found.estimates[0], found.estimates[-1])} ({words.p_value(found.p_values[-1])})."
+        f"Found {words.count(size, 'row')} of {fit.n:,} whose removal would {aim}: "
+        f"{question.naming(found.rows)}. It {movement(found.estimates[0], found.estimates[-1])} "
+        f"({words.p_value(found.p_values[-1])})."
     )
-    like = "simulated normal data of the same size and t statistic"
+    like = "normal data of the same size and t statistic"
     if is_fragile:
-        text += f" That is few: {like} need more than {enough:,}."
+        text += f" That is few: {like} would need more than {enough:,}."
+    elif usual <= 2 * size:
+        text += f" The number itself is unremarkable: {like} would need about {usual:,}."
     elif math.isfinite(usual):
-        text += f" That is no sign of bad rows: {like} need {usual:,}."
+        text += f" For comparison, {like} would need about {usual:,}."
     numbers = {
         "goal": found.goal,
         "usual_size": usual if math.isfinite(usual) else None,

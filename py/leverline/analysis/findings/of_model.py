@@ -111,8 +111,8 @@ def collinearity(question: Question) -> Iterator[Finding]:
         named = words.listing([f"{entry.term} ({words.number(entry.adjusted_squared)})" for entry in high])
         measure = "VIF" if all(entry.df == 1 for entry in high) else "GVIF^(1/df)"
         text = (
-            f"The {measure} is above {_HIGH_INFLATION} for {named}. Other terms carry much the same information, "
-            "which widens the standard errors; it does not bias the coefficients or harm predictions for like rows."
+            f"The {measure} is above {_HIGH_INFLATION} for {named}. Other terms carry much the same "
+            "information, which widens the standard errors but does not bias the coefficients."
         )
         yield Finding("collinearity", text, numbers={entry.term: entry.adjusted_squared for entry in high})
 

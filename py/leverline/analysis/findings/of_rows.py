@@ -8,12 +8,15 @@ import numpy as np
 from leverline import words
 from leverline.analysis.findings.finding import Finding, Question, capitalised
 from leverline.analysis.suspects import Suspect, suspects
+from leverline.arrays import Integers
 from leverline.diagnostics.added_variable import added_variable
-from leverline.diagnostics.thresholds import above, flag
+from leverline.diagnostics.thresholds import flag
 from leverline.model.distributions import t_critical
+from leverline.order import median
 from leverline.tables.column import number_text
 
 _ORDINARY_RESIDUAL = 2.5
+_LEAD = 4
 _LION_SHARE = 0.6
 _MANY_OUTLIERS = 10
 _VALUES_NAMED = 6
@@ -26,25 +29,42 @@ def rows_that_matter(question: Question) -> Iterator[Finding]:
     distances = influence.cooks_distance[ranked].tolist()
     if question.fit.df_residual < 2 or math.isnan(distances[0]):
         return
+    if size > 2 and distances[0] >= _LEAD * distances[1]:
+        yield _leading_row(question, ranked[:1], distances[0] / distances[1])
     indices = listed.indices if size else ranked[:1]
     rows, consequence = influence.row[indices], question.without(indices)
     if size:
-        own = words.listing([words.number(distance) for distance in distances[:size]])
+        shown = [words.number(distance) for distance in distances[:size]]
+        own = words.listing(shown) if size <= 4 else f"from {shown[0]} down to {shown[-1]}"
         text = (
-            f"{capitalised(question.naming(rows))} {'stands' if size == 1 else 'stand'} apart: Cook's distance "
-            f"{own}, where the next is {words.number(distances[size])}. "
+            f"{capitalised(question.naming(rows))} {'stands' if size == 1 else 'stand'} apart: "
+            f"Cook's distance {own}, where the next is {words.number(distances[size])}. "
         )
         if (np.abs(influence.studentized_residual[indices]) < _ORDINARY_RESIDUAL).all():
             text += "That comes from unusual predictors; the response is near what the other rows predict. "
     else:
         text = (
-            "No few rows stand apart from the rest in Cook's distance. "
+            "No row stands clearly apart in Cook's distance. "
             f"The largest is {words.number(distances[0])}, at {question.naming(rows)}. "
         )
     text += f"Without {'them' if size > 1 else 'it'}, {consequence.text}"
-    is_large = bool(size) or distances[0] > question.thresholds["cook"]
     numbers = {"listed": size, "cooks_distance": distances[: len(indices)], **consequence.numbers}
-    yield Finding("short_list", text, is_large and consequence.is_material, rows, numbers)
+    # In a small clean sample some row often leads the rest; it must also be odd, or decide something.
+    is_odd = not set(indices.tolist()).isdisjoint(question.outliers[1].tolist())
+    is_striking = (size and is_odd) or (
+        consequence.is_decisive and distances[0] > question.thresholds["cook"]
+    )
+    yield Finding("short_list", text, bool(is_striking) and consequence.is_material, rows, numbers)
+
+
+def _leading_row(question: Question, index: Integers, lead: float) -> Finding:
+    """In a longer list, the effect of a row far ahead of the others could be lost in theirs."""
+    row, consequence = question.fit.row[index], question.without(index)
+    text = (
+        f"{capitalised(question.naming(row))} has the most influence, with {words.number(lead, 2)} times the "
+        f"Cook's distance of any other. Without it, {consequence.text}"
+    )
+    return Finding("leading_row", text, consequence.is_material, row, consequence.numbers)
 
 
 def lone_lever(question: Question) -> Iterator[Finding]:
@@ -54,7 +74,7 @@ def lone_lever(question: Question) -> Iterator[Finding]:
         return
     information = np.square(added_variable(solution, question.index)[0])
     information *= 1.0 if solution.weights is None else solution.weights
-    index = information.argmax(keepdims=True)
+    index = np.array([information.argmax()])
     share = float(information[index[0]] / information.sum())
     if (
         share >= _LION_SHARE
@@ -63,14 +83,12 @@ def lone_lever(question: Question) -> Iterator[Finding]:
     ):
         consequence = question.without(index)
         text = (
-            f"{capitalised(question.naming(influence.row[index]))} alone supplies {min(share, 0.99):.0%} of the "
-            f"information on {question.subject}, so little else can check it. Without it, {consequence.text}"
+            f"{capitalised(question.naming(influence.row[index]))} alone supplies {min(share, 0.99):.0%} "
+            f"of the information on {question.subject}, so little else can check it. "
+            f"Without it, {consequence.text}"
         )
         numbers = {"share": share, **consequence.numbers}
-        is_decisive = bool(numbers.get("changes_significance") or numbers.get("changes_sign"))
-        yield Finding(
-            "leverage", text, is_decisive and consequence.is_material, influence.row[index], numbers
-        )
+        yield Finding("leverage", text, consequence.is_decisive, influence.row[index], numbers)
 
 
 def sole_rows(question: Question) -> Iterator[Finding]:
@@ -83,29 +101,30 @@ def sole_rows(question: Question) -> Iterator[Finding]:
         text = f"{named} has no Cook's distance. {influence.reason(int(alone[0]))}"
     else:
         text = (
-            f"{named} have leverage 1 and no Cook's distance: each decides a coefficient alone, as the only row "
-            "of a level does, and the fit passes through it wherever it lies."
+            f"{named} have leverage 1 and no Cook's distance: each decides a coefficient alone, as the "
+            "only row of a level does, and the fit passes through it wherever it lies."
         )
     is_at_stake = bool(np.isnan(influence.dfbeta[alone, question.index]).any())
     if is_at_stake:
-        text += f" {capitalised(question.subject)} cannot be estimated without {'it' if len(alone) == 1 else 'them'}."
+        them = "it" if len(alone) == 1 else "them"
+        text += f" {capitalised(question.subject)} cannot be estimated without {them}."
     yield Finding("sole_rows", text, is_at_stake, influence.row[alone])
 
 
 def outliers(question: Question) -> Iterator[Finding]:
     influence, level = question.fit.influence(), question.thresholds["bonferroni"]
-    cutoff, found = above(influence, "bonferroni", level)
+    cutoff, found = question.outliers
     if not len(found):
         return
     sizes = np.abs(influence.studentized_residual[found])
     found = found[np.argsort(-sizes, kind="stable")]
     worst = float(influence.studentized_residual[found[0]])
     text = (
-        f"{capitalised(question.naming(influence.row[found]))} {'lies' if len(found) == 1 else 'lie'} further "
-        f"from the fit than normal errors would explain (Bonferroni test at {level:g}; "
+        f"{capitalised(question.naming(influence.row[found]))} {'lies' if len(found) == 1 else 'lie'} "
+        f"further from the fit than normal errors would explain (Bonferroni test at {level:g}; "
         f"{'' if len(found) == 1 else 'largest '}studentized residual {words.number(worst)})."
     )
-    if len(found) > _MANY_OUTLIERS:
+    if len(found) > _MANY_OUTLIERS and median(sizes) < 2 * cutoff:
         text += " So many may mean skew or unequal variance rather than bad rows: try a log, or HC3 errors."
     is_news = not set(found[: _MANY_OUTLIERS + 1].tolist()) <= set(question.short_list.indices.tolist())
     is_sure = abs(worst) > t_critical(0.001 / question.fit.n, question.fit.df_residual - 1)

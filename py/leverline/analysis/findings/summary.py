@@ -25,13 +25,13 @@ _QUICK = (
     of_model.reading_notes,
     of_model.dropped_columns,
     of_model.collinearity,
-    of_model.ledger,
     of_rows.rows_that_matter,
     of_rows.lone_lever,
     of_rows.sole_rows,
     of_rows.outliers,
     of_rows.flags_beside_chance,
     of_rows.placeholders,
+    of_model.ledger,
 )
 _SLOW = (of_groups.masking, of_groups.overturning)
 _STAGES = {"quick": _QUICK, "masking": _SLOW[:1], "overturn": _SLOW[1:], "slow": _SLOW, "all": _QUICK + _SLOW}

@@ -1,0 +1,103 @@
+"""`leverline report FILE ANALYSIS.json`: replay a saved analysis, and write what the workbench exports."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from leverline.cli.outputs import check_output, replacing
+from leverline.cli.reading import source_of
+from leverline.cli.terminal import Progress
+from leverline.display import printable
+from leverline.errors import LeverlineError
+
+if TYPE_CHECKING:
+    from leverline.analysis.decisions.outcome import Outcome
+
+JSON_VERSION = 1
+_OUTPUTS = {
+    "output": ("OUT.html", "write the report here, and print a summary"),
+    "r": ("OUT.R", "write R code for the final model"),
+    "python": ("OUT.py", "write Python code for the final model"),
+    "annotated": ("OUT.csv", "write every row with its diagnostics, decision and reason"),
+    "analysis": ("OUT.json", "write the analysis again, as after --carry-over"),
+}
+
+
+def register(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "report",
+        help="replay a saved analysis",
+        description="Replay an analysis on its file. With no output option, the HTML report goes to a pipe "
+        "or a redirection, and a terminal gets a summary.",
+        epilog="Example: leverline report hills.csv hills.analysis.json -o report.html",
+    )
+    parser.set_defaults(run=run)
+    add = parser.add_argument
+    add("file", metavar="FILE", help="the data, as it was analysed; - is standard input")
+    add("saved", metavar="ANALYSIS.json", help="as the workbench or the library saved it")
+    for name, (shown, explanation) in _OUTPUTS.items():
+        add(*["-o"] * (name == "output"), f"--{name}", metavar=shown, type=Path, help=explanation)
+    add("--json", action="store_true", help="print the numbers as JSON")
+    add(
+        "--carry-over", action="store_true", help="accept a changed file, with the decisions that still match"
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    paths = {name: path for name in _OUTPUTS if (path := getattr(options, name))}
+    for path in paths.values():
+        check_output(path, options.file, options.saved)
+    if len({path.resolve() for path in paths.values()}) < len(paths):
+        raise LeverlineError("Two outputs have the same name. Give each its own.")
+    is_piped = not (paths or options.json or sys.stdout.isatty())
+    with Progress() as progress:
+        outcome = _replay(options, progress)
+        for name, path in paths.items():
+            encoding = "utf-8-sig" if name == "annotated" else "utf-8"
+            with replacing(path) as partial, partial.open("w", encoding=encoding, newline="") as file:
+                _write(name, outcome, file, progress)
+        if is_piped:
+            _write("output", outcome, sys.stdout, progress)
+    for match in outcome.carried_over:
+        print(printable(match.text), file=sys.stderr)
+    if not is_piped:
+        print(_numbers(outcome) if options.json else repr(outcome))
+    if not (is_piped or paths or options.json):
+        print("\nFor the full report, add -o report.html.")
+
+
+def _replay(options: argparse.Namespace, progress: Progress) -> "Outcome":
+    from leverline.analysis.decisions.identity import ChangedFileError
+    from leverline.analysis.decisions.opening import replay
+
+    source, saved = source_of(options.file), Path(options.saved)
+    try:
+        return replay(source, saved, carry_over=options.carry_over, progress=progress.of("Reading"))
+    except ChangedFileError as error:
+        raise ChangedFileError(f"{error} --carry-over does that, and lists what it kept.") from None
+
+
+def _write(name: str, outcome: "Outcome", file: TextIO, progress: Progress) -> None:
+    if name == "annotated":
+        outcome.write_annotated(file)
+    elif name == "output":
+        file.write(outcome.report(progress.of("Writing the report")))
+    else:
+        file.write({"r": outcome.r_code, "python": outcome.python_code, "analysis": outcome.to_json}[name]())
+
+
+def _numbers(outcome: "Outcome") -> str:
+    from leverline.cli.results import records
+    from leverline.jsonable import jsonable
+
+    document = {
+        "version": JSON_VERSION,
+        "n": outcome.after.n,
+        "coefficients": records(outcome.after.to_dict()),
+        "both_ways": outcome.both_ways and records(outcome.both_ways.to_dict()),
+        "ledger": outcome.ledger,
+        "cautions": outcome.cautions,
+    }
+    return json.dumps(jsonable(document), allow_nan=False)

@@ -1,0 +1,130 @@
+import json
+import re
+
+import numpy as np
+import pytest
+
+import leverline as ll
+from support import CASES, DATASETS
+
+INDEX = json.loads((CASES / "index.json").read_text())
+
+
+def case(name):
+    entry = next(entry for entry in INDEX if entry["name"] == name)
+    return ll.fit(entry["formula"], ll.read_table(CASES / f"{name}.csv"), weights=entry.get("weights"))
+
+
+def first(findings, kind):
+    return next(finding for finding in findings if finding.kind == kind)
+
+
+@pytest.mark.parametrize("name", [entry["name"] for entry in INDEX])
+def test_every_hard_case_reads_as_sentences_for_every_coefficient(name):
+    fit = case(name)
+    for coefficient in fit.coefficients:
+        findings = fit.findings(coefficient)
+        assert findings[0].kind == "model" and first(findings, "ledger").numbers["used"] == fit.n
+        assert not re.search(r"\bnan\b|undefined|minimum|\binf\b", repr(findings), re.IGNORECASE)
+        json.dumps(findings.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "rows", "phrase"),
+    [
+        ("masked_cluster", "masking", [15, 16, 17, 18], "from −0.0463 to 0.500"),
+        ("near_leverage_one", "placeholders", [7], "x is 9999999999 in row 7"),
+        ("missing_rows", "short_list", [12], "Cook's distance 0.686"),
+        ("perfect_but_one", "short_list", [9], "to 0.300"),
+        ("no_intercept", "outliers", [1], "8.61"),
+        ("dummy_trap", "dropped", [], "night is determined by day"),
+        ("constant_x", "dropped", [], "x does not vary"),
+    ],
+)
+def test_the_most_important_finding_follows_the_model(name, kind, rows, phrase):
+    finding = case(name).findings()[1]
+    assert (finding.kind, sorted(finding.rows), finding.needs_attention) == (kind, rows, True)
+    assert phrase in finding.text
+
+
+def test_a_levels_only_row_needs_attention_only_for_its_own_coefficient():
+    on_slope, on_level = (first(case("singleton_level").findings(name), "sole_rows") for name in ("x", "gc"))
+    assert (
+        "only row in level c" in on_slope.text and not on_slope.needs_attention and on_level.needs_attention
+    )
+
+
+def test_the_ledger_accounts_for_every_row():
+    ledger = first(case("missing_rows").findings(), "ledger")
+    numbers = ledger.numbers
+    assert ledger.rows.tolist() == [2, 5, 6]
+    assert numbers["used"] + sum(group["count"] for group in numbers["left_out"]) == numbers["read"] == 15
+
+
+@pytest.mark.parametrize(
+    ("formula", "phrase"),
+    [
+        ("y ~ x", "The fit puts y 0.651 higher for each unit more of x"),
+        ("y ~ g + x", "held fixed, the fit puts y 1.23 higher where g is b than where it is a"),
+        ("y ~ x * g", "one part of an effect that several terms share"),
+        ("y ~ x + I(x^2)", "one part of an effect that several terms share"),
+        ("y ~ 0 + g", "The coefficient of ga is"),
+        ("y ~ 1", "The mean of y is"),
+    ],
+)
+def test_a_coefficient_is_read_as_a_comparison_only_where_it_is_one(formula, phrase):
+    table = ll.read_table(CASES / "gvif_rare_reference.csv")
+    slope = np.polyfit(table["x"].values, table["y"].values, 1)[0]
+    assert phrase.replace("0.651", f"{slope:.3f}") in ll.fit(formula, table).findings(stage="quick")[0].text
+
+
+def test_a_far_row_on_the_trend_is_reported_though_its_cooks_distance_is_zero():
+    generator = np.random.default_rng(2)
+    x = np.linspace(1, 10, 24)
+    y = 0.05 * x + generator.normal(size=24)
+    y += (0.08 - np.polyfit(x, y, 1)[0]) * x
+    fit = ll.fit("y ~ x", {"x": [*x, 90], "y": [*y, np.polyval(np.polyfit(x, y, 1), 90)]})
+    finding = fit.findings()[1]
+    assert fit.influence().cooks_distance[-1] < 1e-12
+    assert (finding.kind, finding.rows.tolist()) == (
+        "leverage",
+        [25],
+    ) and "no longer significant" in finding.text
+
+
+def test_a_set_that_overturns_is_alarming_only_if_it_is_unusually_small():
+    generator = np.random.default_rng(0)
+    x, noise = generator.normal(size=(2, 2000))
+    noise -= np.polyval(np.polyfit(x, noise, 1), x)
+    marginal = first(ll.fit("y ~ x", {"x": x, "y": noise + 0.055 * x}).findings(), "overturn")
+    assert marginal.text.startswith("Found") and not marginal.needs_attention
+    x[:12], noise[:12] = 6, 6
+    fragile = first(ll.fit("y ~ x", {"x": x, "y": noise}).findings(), "overturn")
+    assert fragile.needs_attention and set(fragile.rows) <= set(range(1, 13))
+
+
+def test_clean_data_seldom_need_attention_and_are_never_passed_on_cooks_distance_alone():
+    generator, alarms = np.random.default_rng(0), []
+    for n in [25, 100, 1000] * 25:
+        x = generator.normal(size=(n, 2))
+        y = x.sum(axis=1) * generator.choice([0, 2, 4, 10]) / n**0.5 + generator.normal(size=n)
+        findings = ll.fit(x, y).findings()
+        alarms.append(any(finding.needs_attention for finding in findings))
+        assert "resistant fit" in first(findings, "masking").text
+    assert np.mean(alarms) <= 0.05
+
+
+def test_stages_merge_into_the_whole_and_name_rows_by_id():
+    fit = ll.fit("time ~ dist + climb", ll.read_table(DATASETS / "hills.csv"))
+    slow, quick, whole = (
+        fit.findings("climb", stage=stage, id_column="race") for stage in ("slow", "quick", "all")
+    )
+    assert repr(slow + quick) == repr(whole) and "7 (Bens of Jura)" in whole[1].text
+
+
+def test_collinear_terms_are_named_and_markup_in_names_stays_text():
+    generator = np.random.default_rng(0)
+    x, noise, y = generator.normal(size=(3, 50))
+    findings = ll.fit("y ~ .", {"y": y, "<b>": x, "twin": x + noise / 20}).findings()
+    assert set(first(findings, "collinearity").numbers) == {"`<b>`", "twin"}
+    assert "<b>" not in findings._repr_html_()
