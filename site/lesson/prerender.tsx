@@ -5,11 +5,16 @@ import type { Call } from "../engine/client";
 import { Masthead } from "../ui/masthead";
 import { PageData } from "../ui/page-data";
 import { Opening } from "./opening";
+import { setArticle } from "./press/sections";
+import { prepareFigures } from "./starts";
 
 export async function prerender(call: Call) {
   const datasets = await call<SceneData[]>("points.catalogue");
   const data = { datasets, start: await prepareChart(call, sceneOf(datasets[0] as SceneData)) };
+  const starts = await prepareFigures(call);
+  const { article, footer } = await setArticle(call, starts);
   return {
+    deferred: starts,
     title: "Leverline: which rows control your regression?",
     description: "Drag a point and watch the fit, its leverage and Cook’s distance follow.",
     body: render(
@@ -19,7 +24,9 @@ export async function prerender(call: Call) {
           <section class="opening" id="opening">
             <Opening {...data} />
           </section>
+          <article class="prose" dangerouslySetInnerHTML={{ __html: article }} />
         </main>
+        <footer class="prose" dangerouslySetInnerHTML={{ __html: footer }} />
         <PageData data={data} />
       </>,
     ),

@@ -54,10 +54,10 @@ def resistance(x: Floats, y: Floats, ordinary: int, method: str, x_range: list[f
     heights = [np.interp(x[:ordinary], curve.x, curve.y) for curve in (fit, unharmed)]
     shift = float(np.abs(heights[0] - heights[1]).mean())
     holds = shift < clean.sigma
+    culprits = words.count(bad, "bad point moves", "bad points move")
     sentence = (
-        f"{'It holds' if holds else 'It breaks'}: {words.count(bad, 'bad point')} "
-        f"{'moves' if bad == 1 else 'move'} this fit by {fixed(shift, 1).text} on average over the ordinary points, "
-        f"{'less' if holds else 'more'} than their own scatter of {fixed(clean.sigma, 1).text}."
+        f"{'It holds' if holds else 'It breaks'}: {culprits} this fit by {fixed(shift, 1).text} on average "
+        f"over the ordinary points, whose own scatter is {fixed(clean.sigma, 1).text}."
     )
     return Answer(numbers, sentence, drawing)
 

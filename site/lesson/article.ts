@@ -1,0 +1,24 @@
+/** The little that the article needs before the reader scrolls to anything. */
+import "./article.css";
+
+export function startArticle(): void {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      for (const { target, isIntersecting } of entries) {
+        if (!isIntersecting) continue;
+        observer.unobserve(target);
+        void import("./wake").then(({ wake }) => wake(target as HTMLElement));
+      }
+    },
+    { rootMargin: "50% 0px" },
+  );
+  for (const part of document.querySelectorAll("[data-figure], [data-example], #quiz"))
+    observer.observe(part);
+
+  const { classList } = document.body;
+  document.querySelector("[data-print]")?.addEventListener("click", () => {
+    classList.add("only-cheat-sheet");
+    print();
+  });
+  addEventListener("afterprint", () => classList.remove("only-cheat-sheet"));
+}

@@ -1,0 +1,87 @@
+/** Python that the reader can edit and run. */
+import { useRef, useState } from "preact/hooks";
+import { Tool } from "../chart/tools";
+import { Engine, isCancelled } from "../engine/client";
+import { EngineStatus, useEngineStatus } from "../engine/status";
+import "./example.css";
+
+/** The examples have a Python of their own, so that nothing typed in them can reach the figures. */
+const sandbox = new Engine();
+
+export interface Outcome {
+  output: string;
+  error: string;
+}
+
+export interface ExampleProps {
+  name: string;
+  code: string;
+  /** What the code printed at build time. */
+  output: string;
+}
+
+export function Example({ name, code, output }: ExampleProps) {
+  const editor = useRef<HTMLTextAreaElement>(null);
+  const [outcome, setOutcome] = useState<Outcome>({ output, error: "" });
+  const [state, setState] = useState<"fresh" | "running" | "finished">("fresh");
+  const lastRun = useRef(0);
+  const { phase } = useEngineStatus(sandbox);
+  const isRunning = state === "running";
+
+  async function run() {
+    const thisRun = ++lastRun.current;
+    setState("running");
+    const result = await sandbox
+      .call<Outcome>("examples.run", { code: editor.current?.value })
+      .catch((error) => ({ output: "", error: isCancelled(error) ? "Stopped." : error.message }));
+    if (thisRun !== lastRun.current) return;
+    setOutcome(result.output || result.error ? result : { output: "(Nothing was printed.)", error: "" });
+    setState("finished");
+  }
+
+  function reset() {
+    lastRun.current++;
+    // The reader's code may have changed NumPy or Leverline themselves.
+    if (state !== "fresh") sandbox.restart();
+    (editor.current as HTMLTextAreaElement).value = code;
+    setOutcome({ output, error: "" });
+    setState("fresh");
+  }
+
+  function runByKey(event: KeyboardEvent) {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    if (!isRunning) void run();
+  }
+
+  const status = { fresh: "Edit it, then run it.", running: "Running…", finished: "Finished." }[state];
+  return (
+    <div class="example" data-state={state}>
+      <textarea
+        ref={editor}
+        aria-label={`Python code: ${name.replaceAll("-", " ")}`}
+        rows={code.split("\n").length}
+        wrap="off"
+        spellcheck={false}
+        autocapitalize="off"
+        defaultValue={code}
+        onKeyDown={runByKey}
+      />
+      <div class="example-tools">
+        <button type="button" class="primary" onClick={() => (isRunning ? sandbox.restart() : run())}>
+          {isRunning ? "Stop" : "Run"}
+        </button>
+        <Tool onClick={reset}>Reset</Tool>
+        {isRunning && phase !== "ready" ? (
+          <EngineStatus engine={sandbox} />
+        ) : (
+          <span class="note">{status}</span>
+        )}
+      </div>
+      <pre tabindex={0} aria-live="polite">
+        <samp>{outcome.output}</samp>
+        {outcome.error && <strong>{outcome.error}</strong>}
+      </pre>
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+/** The parts of the article that are not prose. */
+import { render } from "preact-render-to-string";
+import type { Call } from "../../engine/client";
+import { Example, type Outcome } from "../example";
+import { FIGURES } from "../figures";
+import { Placed } from "../placed";
+import type { Starts } from "../starts";
+import type { Insert } from "./markdown";
+
+/** Drops what only a live figure needs: hooks for scripts, and digits finer than a pixel. */
+function economical(picture: string): string {
+  const rounded = (decimals: number) => (text: string) =>
+    text.replace(/\d+\.\d+/g, (number) => String(Number(Number(number).toFixed(decimals))));
+  return picture
+    .replace(/ data-[\w-]+(="[^"]*")?/g, "")
+    .replace(/ (d|[xy][12])="[^"%]*"|rotate\(.*?\)/g, rounded(0))
+    .replace(/="[-\d.]+%"/g, rounded(1));
+}
+
+export function insertsFor(call: Call, starts: Starts): Record<string, Insert> {
+  return {
+    async figure(id, caption) {
+      const module = await FIGURES[id]?.load();
+      if (!module)
+        throw new Error(`There is no figure "${id}". Choose from ${Object.keys(FIGURES).join(", ")}.`);
+      const picture = economical(render(<Placed id={id} module={module} start={starts[id]} />));
+      return `<figure><div data-figure="${id}">${picture}</div>${caption && `<figcaption>${caption}</figcaption>`}</figure>`;
+    },
+    async example(name) {
+      const code = (await import(`../examples/${name}.py`)).default.trim();
+      const { output, error } = await call<Outcome>("examples.run", { code });
+      if (error) throw new Error(`The example ${name}.py failed. ${error}`);
+      return render(
+        <div data-example={name}>
+          <Example name={name} code={code} output={output} />
+        </div>,
+      );
+    },
+    print: async (_, label) => `<button type="button" data-print>${label}</button>`,
+    credits: async () => render(<p>{(await call<string[]>("lesson_start.credits")).join(". ")}.</p>),
+  };
+}

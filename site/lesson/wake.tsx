@@ -1,0 +1,20 @@
+/** Brings one part of the article to life. */
+import { hydrate, render } from "preact";
+import { Example } from "./example";
+import { FIGURES } from "./figures";
+import { Placed } from "./placed";
+import { startQuiz } from "./quiz";
+import type { Starts } from "./starts";
+
+export async function wake(part: HTMLElement): Promise<void> {
+  const { figure: id, example: name } = part.dataset;
+  if (id) {
+    const [module, starts] = await Promise.all([FIGURES[id]?.load(), import("deferred-data")]);
+    // Unlike hydrating, rendering fills in the attributes and digits that the build-time picture leaves out.
+    if (module) render(<Placed id={id} module={module} start={(starts.default as Starts)[id]} />, part);
+  } else if (name) {
+    const code = part.querySelector("textarea")?.defaultValue ?? "";
+    hydrate(<Example name={name} code={code} output={part.querySelector("samp")?.textContent ?? ""} />, part);
+  } else startQuiz(part);
+  part.dataset.awake = "";
+}
