@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from leverline import __version__
-from leverline.cli import check, embed
+from leverline.cli import check, embed, report
 from leverline.cli.terminal import complain, use_utf8
 from leverline.display import printable
 from leverline.errors import LeverlineError
 
-_SUBCOMMANDS = (check, embed)
+_SUBCOMMANDS = (check, report, embed)
 
 
 class _Parser(argparse.ArgumentParser):

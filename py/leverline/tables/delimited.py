@@ -11,6 +11,7 @@ from leverline.tables.interpret import interpret
 from leverline.tables.layout import Layout
 from leverline.tables.notes import Note
 from leverline.tables.options import ReadOptions
+from leverline.tables.packed import Unpacked
 from leverline.tables.scan import Rows, pieces, scan
 from leverline.tables.separators import separator_note
 from leverline.tables.stored import Stored, in_memory
@@ -32,18 +33,16 @@ class Delimited:
         options: ReadOptions,
         *,
         head: bytes | None,
-        sheet_notes: tuple[Note, ...],
-        is_sheet: bool,
+        unpacked: Unpacked,
         progress: Progress | None,
     ) -> None:
         self.names = tuple(layout.columns)
         self._original = original
-        self._text = text
-        self._layout = layout
+        self.text = text
+        self.layout = layout
         self._options = options
         self._head = head
-        self._sheet_notes = sheet_notes
-        self._is_sheet = is_sheet
+        self.unpacked = unpacked
         self._progress = progress
         self._rows: Rows | None = None
         self._hash: str | None = None
@@ -51,7 +50,7 @@ class Delimited:
     def _scan(self, collectors: dict[int, CellCollector], progress: Progress | None = None) -> Rows:
         if collectors or self._rows is None:
             keep_footer = bool(self._options.get("keep_footer"))
-            self._rows = scan(self._text, self._layout, collectors, progress or self._progress, keep_footer)
+            self._rows = scan(self.text, self.layout, collectors, progress or self._progress, keep_footer)
         return self._rows
 
     def count_rows(self) -> int:
@@ -60,20 +59,22 @@ class Delimited:
     def notes(self) -> tuple[Note, ...]:
         on_rows = self._scan({}).notes
         on_text = (
-            () if self._is_sheet else (self._text.note(), separator_note(self._layout.dialect.separator))
+            ()
+            if self.unpacked.is_sheet
+            else (self.text.note(), separator_note(self.layout.dialect.separator))
         )
-        return (*self._sheet_notes, *on_text, *self._layout.notes, *on_rows)
+        return (*self.unpacked.notes, *on_text, *self.layout.notes, *on_rows)
 
     def read(self, names: Sequence[str], progress: Progress | None) -> list[Column]:
-        layout = self._layout
+        layout = self.layout
         collectors = {layout.columns[name]: CellCollector(name) for name in names}
         rows = self._scan(collectors, progress)
         columns = []
         for name, collector in zip(names, collectors.values(), strict=True):
-            cells = collector.finish(rows.count, self._text.decode, quotes=layout.dialect.quotes)
+            cells = collector.finish(rows.count, self.text.decode, quotes=layout.dialect.quotes)
             column = interpret(name, cells, self._options, layout.habits)
             unreadable = dict(sorted({**column.unreadable, **rows.broken}.items()))
-            notes = (*column.notes, *self._text.doubts(column))
+            notes = (*column.notes, *self.text.doubts(column))
             columns.append(replace(column, unreadable=unreadable, notes=notes))
         return columns
 
@@ -81,26 +82,26 @@ class Delimited:
         offsets = self._scan({}).offsets
         wanted = sorted(set(positions))
         lines = []
-        with self._text.stored.open(_RECORD_BUFFER) as file:
+        with self.text.stored.open(_RECORD_BUFFER) as file:
             for position in wanted:
                 file.seek(int(offsets[position]))
                 lines += [file.read(int(offsets[position + 1] - offsets[position])), b"\n"]
-        records = tokenise(self._layout.dialect, *lines).records(range(len(wanted)), self._text.decode)
+        records = tokenise(self.layout.dialect, *lines).records(range(len(wanted)), self.text.decode)
         by_position = dict(zip(wanted, records, strict=True))
         return [self._named_cells(by_position[position]) for position in positions]
 
     def iter_records(self) -> Iterator[list[Record]]:
         left = self.count_rows()
-        for _, piece in pieces(self._text, self._layout, self._progress):
+        for _, piece in pieces(self.text, self.layout, self._progress):
             rows = range(min(len(piece), left))
             left -= len(rows)
             for start in rows[::_RECORDS_AT_A_TIME]:
-                records = piece.records(rows[start : start + _RECORDS_AT_A_TIME], self._text.decode)
+                records = piece.records(rows[start : start + _RECORDS_AT_A_TIME], self.text.decode)
                 yield [self._named_cells(record) for record in records]
 
     def _named_cells(self, record: Record) -> Record:
         """One text for each name. A long row's extra cells stay with its last, so that none is lost."""
-        layout = self._layout
+        layout = self.layout
         if len(record) == layout.width == len(self.names):
             return record
         cells = [record[at] if at < len(record) else "" for at in layout.columns.values()]
@@ -116,8 +117,8 @@ class Delimited:
         if self._head is None:
             return self
         sample = copy.copy(self)
-        sample._text = copy.copy(self._text)
-        complete = tokenise(self._layout.dialect, self._head).used
-        sample._text.stored, sample._text.start = in_memory(self._head[:complete]), 0
+        sample.text = copy.copy(self.text)
+        complete = tokenise(self.layout.dialect, self._head).used
+        sample.text.stored, sample.text.start = in_memory(self._head[:complete]), 0
         sample._head = sample._rows = sample._progress = None
         return sample

@@ -16,18 +16,27 @@ _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 @dataclass(frozen=True)
 class Unpacked:
-    """Delimited text. A sheet becomes UTF-8 CSV, with `decimal` set if no number in it was text."""
+    """Delimited text. A sheet becomes UTF-8 CSV, with `decimal` set if no number in it was text.
+
+    `container` is text, gzip, zip, xlsx, xls or ods. `merged` holds the first line, the last line and the
+    place in the row of each label that was merged down a sheet.
+    """
 
     text: Stored
+    container: str
     notes: tuple[Note, ...] = ()
-    is_sheet: bool = False
     decimal: str | None = None
+    merged: tuple[tuple[int, int, int], ...] = ()
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.container in ("xlsx", "xls", "ods")
 
 
 def unpack(stored: Stored, sheet: str | None) -> Unpacked:
     magic = stored.head(4)
     if magic.startswith(_GZIP):
-        return Unpacked(_gunzipped(stored))
+        return Unpacked(_gunzipped(stored), "gzip")
     if magic == _ZIP:
         import zipfile
 
@@ -38,7 +47,7 @@ def unpack(stored: Stored, sheet: str | None) -> Unpacked:
             return _zip_member(stored, sizes, sheet)
         limits.WORKBOOK_SIZE.check(sum(sizes.values()))
     elif magic != _OLD_EXCEL:
-        return Unpacked(stored)
+        return Unpacked(stored, "text")
     from leverline.tables.sheets import sheet_as_text
 
     return sheet_as_text(
@@ -99,4 +108,4 @@ def _zip_member(stored: Stored, sizes: dict[str, int], wanted: str | None) -> Un
         ):
             yield text
 
-    return Unpacked(Stored(opened, sizes[chosen]), notes)
+    return Unpacked(Stored(opened, sizes[chosen]), "zip", notes)

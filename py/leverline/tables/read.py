@@ -63,8 +63,7 @@ def read_table(
             layout,
             options,
             head=None if is_whole else head,
-            sheet_notes=unpacked.notes,
-            is_sheet=unpacked.is_sheet,
+            unpacked=unpacked,
             progress=progress,
         )
     )

@@ -25,7 +25,7 @@ def sheet_as_text(stored: Stored, wanted: str | None, form: Literal["xlsx", "xls
             check_extent(file)
             file.seek(0)
         try:
-            names, chosen, rows = _read_sheet(file, wanted, has_merges=form != "ods")
+            names, chosen, rows, merged = _read_sheet(file, wanted, has_merges=form != "ods")
         except calamine.PasswordError as error:
             raise DataError("The workbook is locked. Save a copy without its password.") from error
         except (LeverlineError, KeyboardInterrupt, SystemExit):
@@ -40,17 +40,17 @@ def sheet_as_text(stored: Stored, wanted: str | None, form: Literal["xlsx", "xls
     is_mixed = any(map(_NUMBER_AS_TEXT.fullmatch, texts))
     lines = [",".join([_cell_text(cell, is_mixed) for cell in row]) + "\n" for row in rows]
     text = in_memory("".join(lines).encode(errors="replace"))
-    return Unpacked(text, notes, is_sheet=True, decimal=None if is_mixed else ".")
+    return Unpacked(text, form, notes, None if is_mixed else ".", tuple(merged))
 
 
 def _read_sheet(
     file: IO[bytes], wanted: str | None, *, has_merges: bool
-) -> tuple[list[str], str, list[list[Any]]]:
+) -> tuple[list[str], str, list[list[Any]], list[tuple[int, int, int]]]:
     """The sheet asked for, or else the first visible one that holds a table."""
     book = calamine.CalamineWorkbook.from_filelike(file)
     names = book.sheet_names
     if wanted and wanted not in names:
-        return names, wanted, []
+        return names, wanted, [], []
     visible = [one.name for one in book.sheets_metadata if one.visible == calamine.SheetVisibleEnum.Visible]
     best = None
     for name in [wanted] if wanted else visible or names:
@@ -64,22 +64,24 @@ def _read_sheet(
         raise DataError(f"The {f'sheet {wanted!r}' if wanted else 'workbook'} is empty. Choose another.")
     limits.SHEET_CELLS.check(best.height * best.width, f"The sheet '{best.name}'")
     rows: list[list[Any]] = best.to_python()
-    if has_merges:
-        _fill_merged_labels(rows, best, best.start)
+    merged = _fill_merged_labels(rows, best, best.start) if has_merges else []
     # The empty rows on top keep a line's number equal to the sheet's own.
-    return names, best.name, [*[[]] * best.start[0], *rows]
+    return names, best.name, [*[[]] * best.start[0], *rows], merged
 
 
 def _fill_merged_labels(
     rows: list[list[Any]], sheet: calamine.CalamineSheet, corner: tuple[int, int]
-) -> None:
+) -> list[tuple[int, int, int]]:
     """A label merged down over several rows belongs to each of them, but is stored in the first alone."""
+    merged = []
     for (top, left), (bottom, right) in sheet.merged_cell_ranges:
         first, column = top - corner[0], left - corner[1]
         is_within = left == right and 0 <= first < len(rows) and 0 <= column < len(rows[0])
         if is_within and isinstance(rows[first][column], str):
             for row in rows[first : bottom - corner[0] + 1]:
                 row[column] = rows[first][column]
+            merged.append((top + 1, min(bottom + 1, corner[0] + len(rows)), column))
+    return merged
 
 
 def _cell_text(cell: object, is_mixed: bool) -> str:

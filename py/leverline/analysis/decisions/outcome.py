@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TextIO
 
 import numpy as np
 
@@ -11,10 +12,12 @@ from leverline.analysis.comparison import BothWays, response_filter_note
 from leverline.analysis.decisions.accounting import RowLedger, row_ledger
 from leverline.analysis.decisions.applying import Decided, apply_decisions
 from leverline.analysis.decisions.document import Analysis
-from leverline.analysis.decisions.identity import check_rows, fingerprints
+from leverline.analysis.decisions.identity import Match, check_rows, fingerprints, with_hash
 from leverline.analysis.decisions.parsing import DECISIONS, LISTED_ROWS, parse_decision
+from leverline.analysis.findings.finding import Question
 from leverline.analysis.fit import Fit, fit
 from leverline.arrays import Mask
+from leverline.diagnostics.effects import ALPHA
 from leverline.diagnostics.holdout import Holdout
 from leverline.errors import LeverlineError, ModelError
 from leverline.model.formula import parse_formula
@@ -35,6 +38,8 @@ class Outcome:
     table: Table
     decided: Decided
     after: Fit
+    carried_over: tuple[Match, ...] = ()
+    """What became of each decision of an analysis that was made on another file."""
 
     @cached_property
     def before(self) -> Fit | None:
@@ -57,7 +62,7 @@ class Outcome:
     @cached_property
     def both_ways(self) -> BothWays | None:
         """None if there is no fit before."""
-        return self.before and self.before.both_ways(self.after)
+        return self.before.both_ways(self.after) if self.before else None
 
     @cached_property
     def cautions(self) -> tuple[str, ...]:
@@ -76,6 +81,17 @@ class Outcome:
             return fit.design.names[coefficient_index(fit, self.analysis.coefficient)]
         except ModelError:
             return None
+
+    @property
+    def movement(self) -> str:
+        """What the decisions do to the coefficient of interest, in a sentence."""
+        if self.before is None or self.both_ways is None:
+            return "The data cannot be fitted as recorded, so there is no model without the decisions."
+        if not self.changes_data:
+            return "No decision changes the data."
+        index = coefficient_index(self.before, self.coefficient_in(self.before))
+        question = Question(self.before, index, ALPHA, {}, None)
+        return f"With the decisions, {question._change(self.both_ways.effects, index)}"
 
     def holdout(self, progress: Progress | None = None) -> Holdout:
         """Whether the decisions help to predict held-out rows. It refits many times."""
@@ -110,6 +126,46 @@ class Outcome:
             found = fingerprints(self.table, decision.rows, self.after.design.formula.columns)
             decisions = (*decisions[:-1], replace(decision, fingerprints=found))
         return evaluate(replace(self.analysis, decisions=decisions), self.table, previous=self)
+
+    def to_json(self) -> str:
+        """The analysis with the file's hash, for `replay` or the workbench to open."""
+        return with_hash(self.analysis, self.table).to_json()
+
+    def report(self, progress: Progress | None = None) -> str:
+        """One self-contained HTML page."""
+        from leverline.analysis.report.page import report_html
+
+        return report_html(self, progress)
+
+    def r_code(self) -> str:
+        """A script that reaches the final coefficients from the original file, and checks them."""
+        from leverline.analysis.code.r import r_script
+        from leverline.analysis.code.recipe import Recipe
+
+        return r_script(Recipe(self))
+
+    def python_code(self) -> str:
+        """The same as `r_code`, on pandas and statsmodels."""
+        from leverline.analysis.code.python import python_script
+        from leverline.analysis.code.recipe import Recipe
+
+        return python_script(Recipe(self))
+
+    def write_annotated(self, file: TextIO) -> None:
+        """Every row with its diagnostics, decision and reason, as CSV. Open the file with newline=""."""
+        from leverline.analysis.decisions.annotated import write_decided
+
+        write_decided(self, file)
+
+    def __repr__(self) -> str:
+        from leverline.analysis.report.tables import summary_view
+
+        return summary_view(self).text()
+
+    def _repr_html_(self) -> str:
+        from leverline.analysis.report.tables import summary_view
+
+        return summary_view(self).html()
 
 
 def evaluate(

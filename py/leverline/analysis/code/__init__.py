@@ -1,0 +1,1 @@
+"""R and Python scripts that reach the final model from the original file."""

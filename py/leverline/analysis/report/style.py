@@ -1,0 +1,96 @@
+"""The report's stylesheet. The report must stand alone, so it carries the site's colours with it."""
+
+STYLE = """
+:root {
+  color-scheme: light dark;
+  --paper: light-dark(#fdfcfa, #14171c);
+  --panel: light-dark(#f3f2ee, #1e232a);
+  --ink: light-dark(#1b1f24, #e9ebee);
+  --muted: light-dark(#565e69, #a5adb8);
+  --rule: light-dark(#dedcd6, #323943);
+  --dot: light-dark(#6a727d, #98a1ad);
+  --accent: light-dark(#0b5fc7, #74b2ff);
+  --compare: light-dark(#a84b06, #f5a65b);
+  --compare-wash: light-dark(#fbf0e3, #35281a);
+}
+* { box-sizing: border-box; }
+body {
+  max-width: 54rem; margin: 0 auto; padding: 2.5rem 1rem 4rem; overflow-wrap: anywhere;
+  background: var(--paper); color: var(--ink);
+  font: 1rem/1.55 system-ui, -apple-system, "Segoe UI", Inter, Roboto, "Noto Sans", sans-serif;
+}
+h1 { margin: .2rem 0 .4rem; font-size: clamp(1.35rem, 4vw, 1.9rem); line-height: 1.25; }
+h2 { margin: 2.6rem 0 .6rem; padding-top: .9rem; border-top: 1px solid var(--rule); font-size: 1.25rem; }
+h3 { margin: 1.6rem 0 .4rem; font-size: 1rem; }
+p, li { max-width: 44rem; margin: .6rem 0; }
+a { color: var(--accent); }
+code, pre { font: .85rem/1.5 ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace; }
+.eyebrow { margin: 0; color: var(--accent); font-size: .85rem; font-weight: 600; letter-spacing: .03em; }
+.note, figcaption, .source { color: var(--muted); font-size: .9rem; }
+.summary { margin-top: 1.4rem; padding: .5rem 1.1rem; border-radius: 7px; background: var(--panel); }
+.summary p { max-width: none; font-size: 1.06rem; }
+.findings, .decisions { padding: 0; list-style: none; }
+.findings li, .caution { padding: .1rem 0 .1rem .85rem; border-left: 3px solid var(--rule); }
+.findings .attention, .caution { border-color: var(--compare); }
+.attention b, .caution b { color: var(--compare); }
+.decisions { counter-reset: decision; }
+.decisions > li { position: relative; margin: 1rem 0; padding-left: 2.2rem; }
+.decisions > li::before {
+  counter-increment: decision; content: counter(decision) "."; position: absolute; left: 0;
+  color: var(--muted); font-weight: 600;
+}
+.decisions p { margin: .1rem 0; }
+.reason { white-space: pre-line; }
+.scroll { overflow-x: auto; overflow-wrap: normal; margin: .7rem 0; }
+table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
+th, td { padding: .35rem .7rem; border-bottom: 1px solid var(--rule); text-align: right; }
+tbody { vertical-align: top; }
+td { white-space: nowrap; }
+thead th { border-color: var(--muted); color: var(--muted); font-weight: 600; vertical-align: bottom; }
+tbody th { font-weight: 500; }
+tr > :first-child { padding-left: 0; text-align: left; }
+.words { min-width: 8rem; text-align: left; white-space: normal; }
+.figures {
+  display: grid; grid-template-columns: repeat(auto-fill, minmax(min(19rem, 100%), 1fr)); gap: 1.6rem 2rem;
+}
+figure { margin: 0; }
+figcaption b { display: block; color: var(--ink); }
+svg { display: block; width: 100%; margin-top: .4rem; font-size: 13px; fill: var(--muted); }
+svg .axis { fill: var(--ink); }
+.grid { fill: none; stroke: var(--rule); stroke-width: .7; }
+.data { color: var(--dot); }
+.matter, .with { color: var(--accent); }
+.without { color: var(--compare); }
+.guide { color: var(--muted); }
+.line, .dots { fill: none; stroke: currentColor; stroke-width: 2; }
+.line.without { stroke-dasharray: 7 4; }
+.line.guide { stroke-width: 1.2; stroke-dasharray: 2 3; }
+.line.data { stroke-width: 1.2; }
+.dots { stroke-width: 6; stroke-linecap: round; }
+.dots.many { stroke-width: 3; }
+.dots.matter:not(.many) { stroke-width: 8; }
+.area { fill: currentColor; }
+.tag {
+  fill: currentColor; stroke: var(--paper); stroke-width: 3.5; stroke-linejoin: round; paint-order: stroke;
+}
+details { margin: .5rem 0; border-radius: 7px; background: var(--panel); }
+summary { padding: .65rem 1rem; font-weight: 600; cursor: pointer; }
+details p { margin: 0 1rem .6rem; }
+pre { margin: 0; padding: 0 1rem 1rem; white-space: pre-wrap; }
+@page { margin: 18mm 16mm; }
+@media print {
+  :root { color-scheme: light; --paper: #fff; font-size: 10pt; }
+  body { max-width: none; padding: 0; }
+  h2, h3, summary { break-after: avoid; }
+  figure, tr, li, .summary { break-inside: avoid; }
+  .scroll { overflow: visible; }
+  th, td { padding: .25rem .45rem; }
+  tbody th { min-width: 6rem; overflow-wrap: anywhere; }
+  .figures { grid-template-columns: 1fr 1fr; }
+  details { background: none; }
+  details::details-content { content-visibility: visible; }
+  summary, pre { padding-inline: 0; list-style: none; }
+  pre { font-size: 7.5pt; }
+  details p { display: none; }
+}
+"""

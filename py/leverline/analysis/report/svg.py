@@ -1,0 +1,131 @@
+"""Any `Figure` as inline SVG. Colours come from the report's stylesheet, by the marks' roles."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from leverline import words
+from leverline.analysis.marks import Axis, Figure, Line, Points, Rectangles
+from leverline.analysis.report.markup import Markup, joined, tag
+from leverline.arrays import Floats
+
+_WIDTH, _HEIGHT = 380, 280
+_RIGHT, _TOP, _BOTTOM = 372, 26, 236
+_LETTER, _LINE = 7.2, 14  # The room that a letter of a label takes.
+
+
+@dataclass
+class _Canvas:
+    figure: Figure
+    left: float
+    taken: list[tuple[float, float, float]] = field(default_factory=list)
+
+    def across(self, values: Floats) -> Floats:
+        axis = self.figure.x
+        return np.round(self.left + (values - axis.low) / (axis.high - axis.low) * (_RIGHT - self.left), 1)
+
+    def up(self, values: Floats) -> Floats:
+        axis = self.figure.y
+        return np.round(_BOTTOM - (values - axis.low) / (axis.high - axis.low) * (_BOTTOM - _TOP), 1)
+
+    def pixels(self, mark: Points | Line) -> list[tuple[float, float]]:
+        return list(zip(self.across(mark.x).tolist(), self.up(mark.y).tolist(), strict=True))
+
+    def label(self, text: str, x: float, y: float, role: str, rises: tuple[int, ...]) -> Markup | None:
+        """Beside a point, at the first height that is free; nowhere if none is."""
+        width = len(text) * _LETTER
+        ends_at_point = x + 7 + width > _RIGHT
+        start = x - 7 - width if ends_at_point else x + 7
+        for rise in rises:
+            base = y - rise
+            is_clear = all(
+                abs(base - at) >= _LINE or a > start + width or b < start for a, b, at in self.taken
+            )
+            if is_clear and _TOP + 6 <= base <= _BOTTOM - 2:
+                self.taken.append((start, start + width, base))
+                anchor, edge = ("end", x - 7) if ends_at_point else (None, start)
+                return tag(
+                    "text", text, x=f"{edge:g}", y=f"{base:g}", text_anchor=anchor, class_=f"tag {role}"
+                )
+        return None
+
+
+def svg(figure: Figure) -> Markup:
+    up_ticks = _ticks(figure.y, 5)
+    canvas = _Canvas(figure, round(10 + _LETTER * max(map(len, up_ticks.values()), default=0)))
+    shapes, labels = [], []
+    for mark in figure.marks:
+        if isinstance(mark, Rectangles):
+            shapes.append(_rectangles(mark, canvas))
+        elif isinstance(mark, Line):
+            path = "M" + "L".join(f"{x:g} {y:g}" for x, y in canvas.pixels(mark))
+            shapes.append(tag("path", d=path, class_=f"line {mark.role}"))
+        elif len(mark.row):
+            # A round cap on a line of no length is a dot, at a fraction of a circle's bytes.
+            path = "".join(f"M{x:g} {y:g}h0" for x, y in dict.fromkeys(canvas.pixels(mark)))
+            shapes.append(tag("path", d=path, class_=f"dots {mark.role}" + " many" * (len(mark.row) > 300)))
+    for mark in reversed(figure.marks):
+        if isinstance(mark, Points):
+            named = zip(mark.labels, canvas.pixels(mark), strict=False) if mark.labels else ()
+            labels += [canvas.label(text, x, y, mark.role, (-4, 8)) for text, (x, y) in named]
+        elif isinstance(mark, Line) and mark.label:
+            labels.append(canvas.label(mark.label, *canvas.pixels(mark)[-1], mark.role, (6, -16, 20, -30)))
+    view = f"0 0 {_WIDTH} {_HEIGHT}"
+    return tag(
+        "svg", _axes(canvas, up_ticks), shapes, labels, viewBox=view, role="img", aria_label=figure.title
+    )
+
+
+def _rectangles(mark: Rectangles, canvas: _Canvas) -> Markup:
+    corners = (canvas.across(mark.x0), canvas.up(mark.y0), canvas.across(mark.x1), canvas.up(mark.y1))
+    paths: dict[float, list[str]] = {}
+    for shade, left, bottom, right, top in zip(mark.shade.round(1), *corners, strict=True):
+        paths.setdefault(shade, []).append(f"M{left:g} {bottom:g}H{right:g}V{top:g}H{left:g}Z")
+    return joined(
+        tag("path", d="".join(parts), class_=f"area {mark.role}", fill_opacity=f"{shade:g}")
+        for shade, parts in paths.items()
+    )
+
+
+def _axes(canvas: _Canvas, up_ticks: dict[float, str]) -> Markup:
+    figure, left = canvas.figure, canvas.left
+    across_ticks = _ticks(figure.x, 6)
+    if sum(len(text) + 2 for text in across_ticks.values()) * _LETTER > _RIGHT - left:
+        across_ticks = _ticks(figure.x, 3)
+    grid, texts = [f"M{left} {_TOP}V{_BOTTOM}H{_RIGHT}"], []
+    for y, text in zip(canvas.up(np.array(list(up_ticks))), up_ticks.values(), strict=True):
+        grid.append(f"M{left} {y:g}H{_RIGHT}")
+        texts.append(tag("text", text, x=left - 5, y=f"{y + 4:g}", text_anchor="end"))
+    for x, text in zip(canvas.across(np.array(list(across_ticks))), across_ticks.values(), strict=True):
+        grid.append(f"M{x:g} {_TOP}V{_BOTTOM + 4}")
+        middle = min(x, _WIDTH - len(text) * _LETTER / 2)
+        texts.append(tag("text", text, x=f"{middle:g}", y=_BOTTOM + 18, text_anchor="middle"))
+    texts.append(tag("text", _fitting(figure.y.label), x=0, y=14, class_="axis"))
+    texts.append(
+        tag("text", _fitting(figure.x.label), x=_RIGHT, y=_HEIGHT - 5, text_anchor="end", class_="axis")
+    )
+    return joined(tag("path", d="".join(grid), class_="grid"), texts)
+
+
+def _fitting(label: str) -> str:
+    return label if len(label) <= 52 else label[:51] + "…"
+
+
+def _ticks(axis: Axis, most: int) -> dict[float, str]:
+    """Round values, with just enough digits to tell them apart."""
+    if not axis.label:
+        return {}
+    least = (axis.high - axis.low) / most
+    power = math.floor(math.log10(least))
+    step = next(size * 10.0**power for size in (1, 2, 5, 10) if size * 10.0**power >= least)
+    values = [count * step for count in range(math.ceil(axis.low / step), math.floor(axis.high / step) + 1)]
+    last_place = math.floor(math.log10(step) + 1e-9)
+    scale, suffix = (1e6, "M") if 6 <= last_place < 10 else (1.0, "")
+
+    def text(value: float) -> str:
+        digits = math.floor(math.log10(abs(value)) + 1e-9) - last_place + 1 if value else 1
+        shown = words.number(value / scale, min(digits, 16)) + suffix * bool(value)
+        return shown.replace(",", "") if axis.high < 10_000 and axis.low > 1_000 else shown  # Years.
+
+    return {value: text(value) for value in values}
