@@ -51,6 +51,14 @@ export class History<T> {
     this.travel(this.future, this.past);
   }
 
+  /** Changes every state alike, so that neither undo nor redo takes the change back. */
+  rewrite(change: (state: T) => T): void {
+    this.endGesture();
+    this.past = this.past.map(change);
+    this.future = this.future.map(change);
+    this.present = change(this.present);
+  }
+
   private travel(from: T[], to: T[]): void {
     this.endGesture();
     if (!from.length) return;
