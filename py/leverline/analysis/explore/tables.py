@@ -1,0 +1,98 @@
+"""A fit's tables, with their numbers in words: coefficients, ranked rows, thresholds and resistant fits."""
+
+import math
+from dataclasses import dataclass
+
+from leverline import words
+from leverline.analysis.comparison import flips
+from leverline.analysis.decisions.outcome import Outcome
+from leverline.analysis.explore.record import shortened, status
+from leverline.analysis.fit import Fit, fit_design
+from leverline.analysis.fit_view import fit_view
+from leverline.analysis.report.tables import with_error
+from leverline.display import View
+from leverline.errors import ModelError
+
+
+@dataclass(frozen=True)
+class RankedRow:
+    """`share` is its Cook's distance as a share of the largest, and `flips` what its removal would change."""
+
+    row: int
+    id: str
+    cooks_distance: str
+    leverage: str
+    studentized_residual: str
+    estimate_without: str
+    change_in_errors: str
+    share: float
+    flips: str
+    status: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class ResistantColumn:
+    """A cell for each coefficient; none if the method cannot fit this model, and `note` then says why."""
+
+    label: str
+    cells: list[str]
+    note: str
+
+
+def ranked(outcome: Outcome, rows: list[int] | None = None) -> list[RankedRow]:
+    analysis = outcome.analysis
+    found = outcome.after.ranked_rows(analysis.coefficient, rows=rows, id_column=analysis.id_column)
+    table = found.to_dict()
+    distances = [value if math.isfinite(value) else 0.0 for value in table["cooks_distance"].tolist()]
+    return [
+        RankedRow(
+            row,
+            shortened(table["id"][place], 40) if "id" in table else "",
+            words.number(table["cooks_distance"][place]),
+            words.number(table["leverage"][place]),
+            words.number(table["studentized_residual"][place]),
+            words.number(table["estimate_without"][place], 4),
+            words.signed(table["change_in_errors"][place], 2),
+            distances[place] / (max(distances) or 1),
+            changes,
+            status(outcome, row),
+            found.reasons.get(str(row), ""),
+        )
+        for place, (row, changes) in enumerate(zip(table["row"].tolist(), flips(found.effects), strict=True))
+    ]
+
+
+def coefficients(fit: Fit) -> View:
+    """A term's GVIF stands beside its first coefficient."""
+    view, design = fit_view(fit), fit.design
+    beside = {
+        design.terms[term][0]: [words.number(found.gvif), str(found.df), words.number(found.adjusted)]
+        for term, found in fit.collinearity().items()
+    }
+    rows = [[*row, *beside.get(index, ["", "", ""])] for index, row in enumerate(view.rows)]
+    header = ["Term", *view.header[1:], "GVIF", "df", "GVIF^(1/2df)"]
+    return View(view.title, header, rows, [note for note in view.notes if note not in fit.notes])
+
+
+def thresholds(outcome: Outcome) -> View:
+    found = outcome.after.thresholds(**outcome.analysis.thresholds).values()
+    rows = [
+        [one.label, words.number(one.cutoff), f"{one.count:,}", words.number(one.expected, 2)]
+        for one in found
+    ]
+    return View("Rules of thumb", ["Rule", "Cutoff", "Rows flagged", "Expected in clean data"], rows)
+
+
+def resistant(fit: Fit, method: str) -> ResistantColumn:
+    """`method` may also be "ols", for the column that the others are compared with."""
+    from leverline.robust.methods import METHODS
+
+    label = METHODS[method].label if method in METHODS else "Least squares"
+    try:
+        other = fit_design(fit.design, fit.table, method)
+    except ModelError as error:
+        return ResistantColumn(label, [], str(error))
+    estimates = zip(other.coefficients.values(), other.std_errors.values(), strict=True)
+    cells = [with_error(value, error) for value, error in estimates]
+    return ResistantColumn(label, cells, " ".join(other.resistant.notes) if other.resistant else "")

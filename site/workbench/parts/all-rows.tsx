@@ -1,0 +1,113 @@
+/** Every row, a page at a time. Python searches and sorts. */
+import { useState } from "preact/hooks";
+import { Tool } from "../../chart/tools";
+import type { Picked } from "../state/answers";
+import { useAnswer, useShown } from "../state/use-answer";
+import { Awaiting, Entry, Scrolling, Section, useIsNear } from "./common";
+
+interface Page {
+  headings: { key: string; label: string }[];
+  lines: { row: number; status: string; cells: string[]; is_picked: boolean }[];
+  number: number;
+  pages: number;
+  text: string;
+}
+
+export function AllRows({ onPick }: { onPick(picked: Picked): void }) {
+  const { picked } = useShown();
+  const [element, isNear] = useIsNear<HTMLDivElement>();
+  const [query, setQuery] = useState({
+    search: "",
+    key: "cooks_distance",
+    is_descending: true,
+    number: 0,
+    only_picked: false,
+  });
+  const ask = (change: Partial<typeof query>) => setQuery({ ...query, number: 0, ...change });
+  const answer = useAnswer<Page>("page", isNear ? { ...query, pick: picked } : null, {
+    urgency: "soon",
+    task: "Listing rows",
+  });
+  const { value: page } = answer;
+  const heading = ({ key, label }: Page["headings"][number]) => {
+    const isSorted = key === query.key;
+    const is_descending = isSorted ? !query.is_descending : key !== "row";
+    return (
+      <th
+        key={key}
+        scope="col"
+        aria-sort={isSorted ? (query.is_descending ? "descending" : "ascending") : undefined}
+      >
+        <button type="button" class="link" onClick={() => ask({ key, is_descending })}>
+          {label}
+        </button>
+      </th>
+    );
+  };
+  return (
+    <Section id="all-rows" title="All rows">
+      <div class="row spaced" ref={element}>
+        <Entry
+          label="Search"
+          placeholder="text, row 81, or a rule"
+          value={query.search}
+          action="Find"
+          onEnter={(search) => ask({ search })}
+        />
+        <label class="switch">
+          <input
+            type="checkbox"
+            checked={query.only_picked}
+            onChange={() => ask({ only_picked: !query.only_picked })}
+          />
+          Only picked rows
+        </label>
+      </div>
+      <Awaiting answer={answer}>Listing rows…</Awaiting>
+      {page && (
+        <div class="block" aria-busy={answer.isStale}>
+          <Scrolling label="A page of rows">
+            <table class="listing">
+              <thead>
+                <tr>{[{ key: "row", label: "Row" }, ...page.headings].map(heading)}</tr>
+              </thead>
+              <tbody>
+                {page.lines.map(({ row, status, cells, is_picked }) => (
+                  <tr
+                    key={row}
+                    class={is_picked ? "picked" : undefined}
+                    data-listed={row}
+                    onClick={() => onPick({ rows: [row] })}
+                  >
+                    <th scope="row">
+                      <button type="button" class="link" aria-label={`Row ${row}`}>
+                        {row}
+                      </button>
+                      {status && <span class="tag">{status}</span>}
+                    </th>
+                    {cells.map((cell, index) => (
+                      <td key={index}>{cell}</td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </Scrolling>
+          <div class="row spaced">
+            <span class="joined">
+              <Tool isOff={page.number === 0} onClick={() => ask({ number: page.number - 1 })}>
+                Previous
+              </Tool>
+              <Tool isOff={page.number + 1 === page.pages} onClick={() => ask({ number: page.number + 1 })}>
+                Next
+              </Tool>
+            </span>
+            <span class="note" role="status">
+              {page.text}
+            </span>
+          </div>
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,186 @@
+/** Small pieces that the workbench's sections share. */
+import type { ComponentChildren, RefObject } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { pageAddress } from "../../offline/addresses";
+import { useNearViewport } from "../../ui/near-viewport";
+import type { TextTable } from "../state/answers";
+import { type Answer, useShown } from "../state/use-answer";
+
+export function Section(props: {
+  id: string;
+  title: string;
+  tools?: ComponentChildren;
+  children: ComponentChildren;
+}) {
+  return (
+    <section id={props.id} class="section" aria-labelledby={`${props.id}-title`}>
+      <div class="section-head">
+        <h2 id={`${props.id}-title`}>{props.title}</h2>
+        {props.tools}
+      </div>
+      {props.children}
+    </section>
+  );
+}
+
+/** Brings a part of the page into view without touching the address, which the offline file uses. */
+export function reveal(id: string): void {
+  document.getElementById(id)?.scrollIntoView({ block: "start" });
+}
+
+/** Opens beside the workbench, so that a large file need not be read again. */
+export function Term({ id, children }: { id: string; children: string }) {
+  return (
+    <a
+      class="term"
+      href={pageAddress("lesson", id)}
+      target="_blank"
+      rel="noopener"
+      title="Explained in the lesson"
+    >
+      {children}
+    </a>
+  );
+}
+
+/** Work that nobody is looking at waits until they scroll near it. */
+export function useIsNear<T extends Element>(): [RefObject<T | null>, boolean] {
+  const element = useRef<T>(null);
+  const [isNear, setNear] = useState(false);
+  useNearViewport(element, () => setNear(true));
+  return [element, isNear];
+}
+
+/** Why there is no answer, or that it is on its way. */
+export function Awaiting({ answer, children }: { answer: Answer<unknown>; children?: string }) {
+  const { work } = useShown();
+  const { error, value } = answer;
+  if (!error) return value === undefined && children ? <p class="note">{children}</p> : null;
+  if (error.kind === "user" || error.kind === "bug") return <p class="problem">{error.message}</p>;
+  return (
+    <p class="note row">
+      {error.kind === "crashed" ? error.message : "Stopped."}
+      <button type="button" class="small" onClick={() => work.resume()}>
+        Resume
+      </button>
+    </p>
+  );
+}
+
+export function Scrolling({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    <section class="table-scroll" aria-label={label} tabindex={0}>
+      {children}
+    </section>
+  );
+}
+
+/** `terms` maps a heading to its place in the lesson. */
+export function PlainTable({ table, terms = {} }: { table: TextTable; terms?: Record<string, string> }) {
+  const align = (index: number) => (table.header[index] === "Changes" ? "remark" : "numeric");
+  return (
+    <>
+      <Scrolling label={table.title}>
+        <table class="plain">
+          <thead>
+            <tr>
+              {table.header.map((heading, index) => (
+                <th key={index} scope="col" class={index ? align(index) : undefined}>
+                  {terms[heading] ? <Term id={terms[heading]}>{heading}</Term> : heading}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {table.rows.map(([label, ...cells]) => (
+              <tr key={label}>
+                <th scope="row">{label}</th>
+                {cells.map((cell, index) => (
+                  <td key={index} class={align(index + 1)}>
+                    {cell}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scrolling>
+      {table.notes.length > 0 && <p class="note">{table.notes.join(" ")}</p>}
+    </>
+  );
+}
+
+export interface SelectProps {
+  label: string;
+  value: string;
+  /** A name, or a value and its name. */
+  options: readonly (string | readonly [string, string])[];
+  onChange(value: string): void;
+  isLabelHidden?: boolean;
+}
+
+export function Select({ label, value, options, onChange, isLabelHidden }: SelectProps) {
+  const select = (
+    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value)}>
+      {options.map((option) => {
+        const [own, name] = typeof option === "string" ? [option, option] : option;
+        return (
+          <option key={own} value={own}>
+            {name}
+          </option>
+        );
+      })}
+    </select>
+  );
+  if (isLabelHidden) return select;
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: the select is inside
+    <label class="field">
+      <span>{label}</span>
+      {select}
+    </label>
+  );
+}
+
+/** For text that is code: nothing may correct or capitalise it. */
+export const VERBATIM = {
+  type: "text",
+  autocomplete: "off",
+  autocapitalize: "off",
+  autocorrect: "off",
+  spellcheck: false,
+} as const;
+
+export interface EntryProps {
+  label: string;
+  placeholder: string;
+  value: string;
+  action: string;
+  onEnter(text: string): void;
+}
+
+/** Text that takes effect on Enter or by its button. */
+export function Entry({ label, placeholder, value, action, onEnter }: EntryProps) {
+  const [draft, setDraft] = useState({ over: value, text: value });
+  const text = draft.over === value ? draft.text : value;
+  return (
+    <form
+      class="entry"
+      onSubmit={(event) => {
+        event.preventDefault();
+        onEnter(text.trim());
+      }}
+    >
+      <label class="field">
+        <span>{label}</span>
+        <input
+          {...VERBATIM}
+          placeholder={placeholder}
+          value={text}
+          onInput={(event) => setDraft({ over: value, text: event.currentTarget.value })}
+        />
+      </label>
+      <button type="submit">{action}</button>
+    </form>
+  );
+}

@@ -1,0 +1,141 @@
+/** Choosing what to do about some rows, and saying why. */
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useId, useState } from "preact/hooks";
+import type { EngineError } from "../../engine/client";
+import type { Action, Choice } from "../state/analysis";
+import { useShown } from "../state/use-answer";
+import { Select, VERBATIM } from "./common";
+
+export const ActionLabels = createContext({} as Record<Action, string>);
+
+const REASONS: Record<Action, string> = {
+  keep: "such as: checked, and it is real",
+  correct: "such as: a typo; the source says so",
+  missing: "such as: a placeholder for unknown",
+  exclude: "such as: an impossible value",
+  set_aside: "such as: not what the study is about",
+};
+
+export interface ReasonProps {
+  /** The decisions, given their reason. */
+  choices(reason: string): Choice[];
+  hint: string;
+  submit: string;
+  onDone(): void;
+  onCancel(): void;
+  children?: ComponentChildren;
+}
+
+/** The last step of every decision. What was typed stays if Python refuses it. */
+export function ReasonForm({ choices, hint, submit, onDone, onCancel, children }: ReasonProps) {
+  const { work, analysis } = useShown();
+  const [reason, setReason] = useState("");
+  const [problem, setProblem] = useState("");
+  const [isSending, setSending] = useState(false);
+  const earlier = useId();
+  async function send(event: Event) {
+    event.preventDefault();
+    if (isSending) return;
+    setSending(true);
+    await work.decide(choices(reason.trim())).then(onDone, (error: EngineError) => setProblem(error.message));
+    setSending(false);
+  }
+  return (
+    <form class="decision-form" onSubmit={send}>
+      {children}
+      <label class="field">
+        <span>Reason</span>
+        <input
+          type="text"
+          required
+          maxlength={2000}
+          list={earlier}
+          autocomplete="off"
+          placeholder={hint}
+          value={reason}
+          onInput={(event) => setReason(event.currentTarget.value)}
+        />
+      </label>
+      <datalist id={earlier}>
+        {[...new Set(analysis.decisions.map((decision) => decision.reason))].map((text) => (
+          <option key={text} value={text} />
+        ))}
+      </datalist>
+      {problem && (
+        <p class="problem" role="alert">
+          {problem}
+        </p>
+      )}
+      <div class="row">
+        <button type="submit" class="primary" aria-disabled={isSending || undefined}>
+          {submit}
+        </button>
+        <button type="button" onClick={onCancel}>
+          Discard
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function Decide({
+  target,
+  likeliest,
+}: {
+  target: Pick<Choice, "rows" | "rule">;
+  likeliest: string | null;
+}) {
+  const { work, results } = useShown();
+  const [action, setAction] = useState<Action | null>(null);
+  const [chosenColumn, setColumn] = useState<string | null>(null);
+  const [value, setValue] = useState("");
+  const group = useId();
+  const column = chosenColumn ?? likeliest ?? results.columns[0] ?? "";
+  const names = new Set([...results.columns, ...work.seen.preview.columns.map(({ name }) => name)]);
+  const isEdit = action === "correct" || action === "missing";
+  const close = () => {
+    document.getElementById(group)?.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
+    setAction(null);
+    setValue("");
+  };
+  return (
+    <>
+      <fieldset id={group} class="actions" aria-label="Decision">
+        {Object.entries(useContext(ActionLabels)).map(([name, label]) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === action}
+            onClick={() => setAction(name === action ? null : (name as Action))}
+          >
+            {label}
+          </button>
+        ))}
+      </fieldset>
+      {action && (
+        <ReasonForm
+          hint={REASONS[action]}
+          submit="Apply"
+          choices={(reason) => [
+            { ...target, action, reason, ...(isEdit && { column }), ...(action === "correct" && { value }) },
+          ]}
+          onDone={close}
+          onCancel={close}
+        >
+          {isEdit && <Select label="Column" value={column} options={[...names]} onChange={setColumn} />}
+          {action === "correct" && (
+            <label class="field">
+              <span>New value</span>
+              <input
+                {...VERBATIM}
+                required
+                value={value}
+                onInput={(event) => setValue(event.currentTarget.value)}
+              />
+            </label>
+          )}
+        </ReasonForm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+/** The model in numbers: coefficients, resistant fits beside them, and the usual cutoffs. */
+import { useState } from "preact/hooks";
+import type { Analysis } from "../state/analysis";
+import type { TextTable } from "../state/answers";
+import { useAnswer, useShown } from "../state/use-answer";
+import { Awaiting, PlainTable, Section, Term, useIsNear } from "./common";
+
+/** Rows times coefficients. Past this a resistant fit takes long enough to hold up clicks. */
+const MOST_CELLS_UNASKED = 100_000;
+
+interface Column {
+  label: string;
+  cells: string[];
+  note: string;
+}
+
+function Resistant({ isNear }: { isNear: boolean }) {
+  const { analysis, results } = useShown();
+  const [askedFor, setAskedFor] = useState<Analysis | null>(null);
+  const isWanted =
+    askedFor === analysis || results.ledger.used * results.coefficients.length <= MOST_CELLS_UNASKED;
+  const answers = ["ols", "huber", "quantile", "mm", "ransac", "theil_sen"].map((method) =>
+    useAnswer<Column>("resistant", isNear && isWanted ? { method } : null, {
+      urgency: "last",
+      task: "Making resistant fits",
+    }),
+  );
+  const columns = answers.flatMap(({ value, isStale }) => (value && !isStale ? [value] : []));
+  const fitted = columns.filter(({ cells }) => cells.length);
+  const failed = answers.find(({ error }) => error);
+  const table: TextTable = {
+    title: "Least squares and resistant fits",
+    header: ["Term", ...fitted.map(({ label }) => label)],
+    rows: results.coefficients.map((name, index) => [name, ...fitted.map(({ cells }) => cells[index] ?? "")]),
+    notes: ["Standard errors are in brackets.", ...columns.flatMap(({ note }) => note || [])],
+  };
+  return (
+    <div class="block" data-resistant>
+      <h3>
+        <Term id="resistant">Resistant fits</Term>, side by side
+      </h3>
+      {!isWanted && (
+        <p class="note row">
+          On this many rows they take a while.
+          <button type="button" class="small" onClick={() => setAskedFor(analysis)}>
+            Make resistant fits
+          </button>
+        </p>
+      )}
+      {fitted.length > 0 && <PlainTable table={table} />}
+      {failed ? (
+        <Awaiting answer={failed} />
+      ) : (
+        isWanted && columns.length < answers.length && <p class="note">Fitting…</p>
+      )}
+    </div>
+  );
+}
+
+export function Fits() {
+  const [element, isNear] = useIsNear<HTMLDivElement>();
+  const [hasCutoffs, setCutoffs] = useState(false);
+  const coefficients = useAnswer<TextTable>("coefficients", {}, { urgency: "soon" });
+  const cutoffs = useAnswer<TextTable>("thresholds", hasCutoffs ? {} : null);
+  return (
+    <Section id="coefficients" title="Coefficients">
+      <div ref={element} class="block" aria-busy={coefficients.isStale} data-coefficients>
+        <Awaiting answer={coefficients}>Fitting…</Awaiting>
+        {coefficients.value && <PlainTable table={coefficients.value} terms={{ GVIF: "gvif" }} />}
+      </div>
+      <Resistant isNear={isNear} />
+      <details class="block" onToggle={(event) => setCutoffs(event.currentTarget.open)}>
+        <summary>The usual cutoffs, beside what chance would flag</summary>
+        <Awaiting answer={cutoffs}>Counting…</Awaiting>
+        {cutoffs.value && <PlainTable table={cutoffs.value} />}
+      </details>
+    </Section>
+  );
+}

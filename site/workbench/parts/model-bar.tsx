@@ -1,0 +1,75 @@
+/** The file, undo and redo, and the formula. */
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Tool } from "../../chart/tools";
+import { desk } from "../state/desk";
+import { counted } from "../state/notices";
+import { reveal, VERBATIM } from "./common";
+
+export function FileBar({ onOpen }: { onOpen(): void }) {
+  const { opening } = desk;
+  const work = opening ? null : desk.work;
+  const preview = work?.seen.preview;
+  const rows = work?.shown?.results.ledger.read ?? (preview?.is_complete ? preview.n_rows : null);
+  const size = [
+    ...(rows === null ? [] : [counted(rows, "row")]),
+    counted(preview?.columns.length ?? 0, "column"),
+  ];
+  return (
+    <div class="file-bar">
+      <div class="file-name">
+        <h1>{opening ?? work?.file.name}</h1>
+        <span class="note">{work ? size.join(", ") : "Opening…"}</span>
+      </div>
+      <div class="row">
+        <button type="button" onClick={onOpen}>
+          Open…
+        </button>
+        <span class="joined">
+          <Tool isOff={!work?.history.canUndo} onClick={() => desk.travel("undo")}>
+            Undo
+          </Tool>
+          <Tool isOff={!work?.history.canRedo} onClick={() => desk.travel("redo")}>
+            Redo
+          </Tool>
+        </span>
+        <Tool isOff={!work?.shown} onClick={() => reveal("export")}>
+          Export
+        </Tool>
+      </div>
+    </div>
+  );
+}
+
+export function FormulaBar() {
+  const { work, opening, draft } = desk;
+  const field = useRef<HTMLInputElement>(null);
+  const formula = draft ?? (opening ? "" : (work?.analysis.formula ?? ""));
+  // The first model may arrive just as typing starts, and the typing must then replace it.
+  useLayoutEffect(() => {
+    if (draft === null && document.activeElement === field.current) field.current?.select();
+  }, [formula]);
+  return (
+    <form
+      class="formula-bar"
+      onSubmit={(event) => {
+        event.preventDefault();
+        desk.fit(field.current?.value ?? "");
+      }}
+    >
+      <label for="formula">Model</label>
+      <input
+        {...VERBATIM}
+        ref={field}
+        id="formula"
+        data-formula
+        enterkeyhint="go"
+        placeholder="response ~ predictor + predictor"
+        value={formula}
+        onInput={(event) => desk.type(event.currentTarget.value)}
+      />
+      <button type="submit" class={draft !== null || !work?.shown ? "primary" : undefined}>
+        Fit
+      </button>
+    </form>
+  );
+}

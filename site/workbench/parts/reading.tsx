@@ -1,0 +1,56 @@
+/** The reader's guesses, each with the means to overrule it. */
+import { NumberField } from "../../ui/number-field";
+import { type Setting, withSetting } from "../state/analysis";
+import type { Note } from "../state/answers";
+import { desk } from "../state/desk";
+import { Select } from "./common";
+
+export function overrule(option: string, column: string | null, setting: Setting): void {
+  desk.reread(withSetting(desk.work?.analysis.reading ?? {}, option, column, setting));
+}
+
+export function GuessControl({ note }: { note: Note }) {
+  const { option, column, value, choices } = note;
+  if (!option) return null;
+  const label = `${option[0]?.toUpperCase()}${option.slice(1).replaceAll("_", " ")}${column ? ` of ${column}` : ""}`;
+  if (!choices.length && typeof value === "number")
+    return (
+      <span class="field">
+        Line with the names, or 0
+        <NumberField
+          label={label}
+          value={value}
+          onCommit={(line) => overrule(option, column, Math.round(line))}
+        />
+      </span>
+    );
+  if (!choices.length) return null;
+  const all = choices.some((choice) => choice.value === value)
+    ? choices
+    : [{ value, label: String(value ?? "") }, ...choices];
+  return (
+    <Select
+      label={label}
+      isLabelHidden
+      value={JSON.stringify(value)}
+      options={all.map((choice) => [JSON.stringify(choice.value), choice.label])}
+      onChange={(chosen) => overrule(option, column, JSON.parse(chosen))}
+    />
+  );
+}
+
+export function Guesses({ notes }: { notes: Note[] }) {
+  return (
+    <ul class="guesses">
+      {notes.map((note) => (
+        <li
+          key={note.option ? `${note.option} ${note.column} ${note.text}` : note.text}
+          class={note.needs_attention ? "attention" : undefined}
+        >
+          <span>{note.text}</span>
+          <GuessControl note={note} />
+        </li>
+      ))}
+    </ul>
+  );
+}

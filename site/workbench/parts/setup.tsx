@@ -1,0 +1,253 @@
+/** Below the formula: the columns with their parts in the model, the model's options, and how the file was read. */
+import { useEffect, useState } from "preact/hooks";
+import type { EngineError } from "../../engine/client";
+import type { ColumnPreview, Note } from "../state/answers";
+import { desk } from "../state/desk";
+import { counted, notices } from "../state/notices";
+import { python } from "../state/python";
+import type { Work } from "../state/work";
+import { Entry, Scrolling, Select, VERBATIM } from "./common";
+import { Guesses, overrule } from "./reading";
+
+interface Roles {
+  response: string[];
+  predictors: string[];
+  logged: string[];
+}
+
+const KINDS = ["number", "category", "date", "boolean"];
+const MOST_COLUMNS = 100;
+
+const formulaOf = (work: Work): string => desk.draft ?? work.analysis.formula;
+
+/** Each click starts from the formula that the click before it made. */
+let clicks = Promise.resolve();
+
+function recast(work: Work, column: string, change: string): void {
+  clicks = clicks
+    .then(() =>
+      python.ask<string>(work.file, "recast", {
+        reading: work.analysis.reading,
+        formula: formulaOf(work),
+        column,
+        change,
+      }),
+    )
+    .then(
+      (formula) => void (desk.work === work && desk.propose(formula)),
+      (error: EngineError) => notices.post("model", { text: error.message, isProblem: true }),
+    );
+}
+
+function useRoles(work: Work): Roles {
+  const [roles, setRoles] = useState<Roles>({ response: [], predictors: [], logged: [] });
+  const formula = formulaOf(work);
+  useEffect(() => {
+    const asking = new AbortController();
+    const args = { reading: work.analysis.reading, formula };
+    // Half a formula has no roles, and the last whole one's stay on show.
+    python.ask<Roles>(work.file, "roles", args, { signal: asking.signal }).then(setRoles, () => {});
+    return () => asking.abort();
+  }, [work, formula]);
+  return roles;
+}
+
+function gaps({ missing, unreadable }: ColumnPreview): string {
+  return `${missing.toLocaleString("en")}${unreadable ? `, and ${unreadable.toLocaleString("en")} unreadable` : ""}`;
+}
+
+function Columns({ work }: { work: Work }) {
+  const { columns, records, n_rows, is_complete } = work.seen.preview;
+  const roles = useRoles(work);
+  const [search, setSearch] = useState("");
+  const found = [...columns.entries()].filter(([, { name }]) =>
+    name.toLowerCase().includes(search.toLowerCase()),
+  );
+  const toggle = (name: string, change: string, label: string, chosen: string[]) => (
+    <button
+      type="button"
+      class="small"
+      aria-label={`${label}: ${name}`}
+      aria-pressed={chosen.includes(name)}
+      onClick={() => recast(work, name, change)}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <div class="columns">
+      {columns.length > 12 && (
+        <input
+          {...VERBATIM}
+          aria-label="Find a column"
+          placeholder="Find a column"
+          value={search}
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+      )}
+      <Scrolling label="Columns of the file">
+        <table>
+          <thead>
+            <tr>
+              <th scope="col">Column</th>
+              <th scope="col">Use as</th>
+              <th scope="col">Type</th>
+              <th scope="col" class="numeric">
+                Missing
+              </th>
+              <th scope="col" class="numeric">
+                Distinct
+              </th>
+              <th scope="col">First values</th>
+            </tr>
+          </thead>
+          <tbody>
+            {found.slice(0, MOST_COLUMNS).map(([place, column]) => (
+              <tr key={column.name}>
+                <th scope="row">{column.name}</th>
+                <td>
+                  <span class="joined">
+                    {column.kind !== "category" &&
+                      toggle(column.name, "response", "Response", roles.response)}
+                    {toggle(column.name, "predictor", "Predictor", roles.predictors)}
+                    {column.kind === "number" && toggle(column.name, "log", "Log", roles.logged)}
+                  </span>
+                </td>
+                <td>
+                  <Select
+                    label={`Type of ${column.name}`}
+                    isLabelHidden
+                    value={column.kind}
+                    options={KINDS}
+                    onChange={(kind) => overrule("types", column.name, kind)}
+                  />
+                </td>
+                <td class="numeric">{gaps(column)}</td>
+                <td class="numeric">{column.distinct.toLocaleString("en")}</td>
+                <td class="sample">{records.map((record) => record[place] || "–").join(" · ")}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scrolling>
+      {found.length > MOST_COLUMNS && (
+        <p class="note">And {counted(found.length - MOST_COLUMNS, "more column")}: find one by name.</p>
+      )}
+      {!is_complete && <p class="note">Types and counts are from the first {counted(n_rows, "row")}.</p>}
+    </div>
+  );
+}
+
+function Options({ work }: { work: Work }) {
+  const { weights, id_column, errors, cluster, filter, reference = {} } = work.analysis;
+  const { columns } = work.seen.preview;
+  const names = (only?: string) =>
+    columns.filter(({ kind }) => !only || kind === only).map(({ name }) => name);
+  const setErrors = (chosen: string) =>
+    work.edit({
+      errors: chosen === "hc3" ? "hc3" : "classical",
+      cluster: chosen.startsWith(":") ? chosen.slice(1) : null,
+    });
+  const setReference = (label: string, level: string) => {
+    const { [label]: _, ...others } = reference;
+    work.edit({ reference: level ? { ...others, [label]: level } : others });
+  };
+  return (
+    <div class="options">
+      <Select
+        label="Weights"
+        value={weights ?? ""}
+        options={[["", "None"], ...names("number")]}
+        onChange={(name) => work.edit({ weights: name || null })}
+      />
+      <Select
+        label="Name rows by"
+        value={id_column ?? ""}
+        options={[["", "Row number"], ...names()]}
+        onChange={(name) => work.edit({ id_column: name || null })}
+      />
+      <Select
+        label="Standard errors"
+        value={cluster ? `:${cluster}` : (errors ?? "classical")}
+        options={[
+          ["classical", "Classical"],
+          ["hc3", "HC3, for unequal variance"],
+          ...names().map((name) => [`:${name}`, `Clustered by ${name}`] as const),
+        ]}
+        onChange={setErrors}
+      />
+      {Object.entries(work.shown?.results.levels ?? {}).map(([label, levels]) => (
+        <Select
+          key={label}
+          label={`Reference for ${label}`}
+          value={reference[label] ?? ""}
+          options={[["", "First level"], ...levels]}
+          onChange={(level) => setReference(label, level)}
+        />
+      ))}
+      <Entry
+        label="Use only rows where"
+        placeholder="a rule, such as x > 0"
+        value={filter ?? ""}
+        action="Filter"
+        onEnter={(rule) => work.edit({ filter: rule || null })}
+      />
+    </div>
+  );
+}
+
+/** The whole file's notes where it has been read, and the sample's for the columns that have not. */
+function notesOf({ seen, shown }: Work): Note[] {
+  const unread = seen.preview.columns.filter(({ name }) => !shown?.results.columns.includes(name));
+  const notes = [
+    ...(shown?.results.notes ?? seen.preview.notes),
+    ...unread.flatMap((column) => column.notes),
+  ];
+  return notes.filter((note) => note.option !== "types" || note.needs_attention);
+}
+
+export function Setup({ work }: { work: Work }) {
+  const [open, setOpen] = useState<string | null>(null);
+  const hasNoModel = !work.shown && !work.isFitting;
+  useEffect(() => void (hasNoModel && setOpen("Columns")), [hasNoModel]);
+  const notes = notesOf(work);
+  const { weights, cluster, errors, filter } = work.analysis;
+  const chosen = [weights && "weights", cluster && "clusters", errors === "hc3" && "HC3", filter && "filter"];
+  const tab = (name: string, detail: string) => (
+    <button
+      type="button"
+      class="disclosure"
+      aria-expanded={open === name}
+      onClick={() => setOpen(open === name ? null : name)}
+    >
+      {name}
+      {detail && <span class="detail">{detail}</span>}
+    </button>
+  );
+  return (
+    <div class="setup">
+      <div class="row">
+        {tab("Columns", String(work.seen.preview.columns.length))}
+        {tab("Options", chosen.filter(Boolean).join(", "))}
+        {tab("How it was read", String(notes.length))}
+      </div>
+      {hasNoModel && work.analysis.formula && !notices.all.has("model") && (
+        <p class="offer">
+          This first model is only a suggestion. Change it by clicking or typing, then press Fit: only the
+          columns that it uses are read.
+        </p>
+      )}
+      {open && (
+        <div class="setup-panel">
+          {open === "Columns" ? (
+            <Columns work={work} />
+          ) : open === "Options" ? (
+            <Options work={work} />
+          ) : (
+            <Guesses notes={notes} />
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+/** Everything below the model bar, in the order of the job: read, look, decide, export. */
+import { useState } from "preact/hooks";
+import { Announcement } from "../ui/announcement";
+import { AllRows } from "./parts/all-rows";
+import { Decisions } from "./parts/decisions";
+import { Exports } from "./parts/exports";
+import { Findings } from "./parts/findings";
+import { Fits } from "./parts/fits";
+import { Inspector } from "./parts/inspector";
+import { Ranked } from "./parts/ranked";
+import type { Picked } from "./state/answers";
+import { desk } from "./state/desk";
+import { ShownContext } from "./state/use-answer";
+import type { Work } from "./state/work";
+import type { Replaying } from "./views/replay";
+import { Views } from "./views/views";
+
+export function Results({ work, shown }: { work: Work; shown: NonNullable<Work["shown"]> }) {
+  const [isSheetOpen, setSheetOpen] = useState(false);
+  const [replaying, setReplaying] = useState<Replaying>({ goal: "significance", step: 0 });
+  const picked = work.picked ?? { rows: shown.results.ranked.slice(0, 1).map(({ row }) => row) };
+  /** A row picked by its name is there to be read, whereas the sheet would cover a figure. */
+  const onPick = (next: Picked) => {
+    work.pick(next);
+    setSheetOpen(true);
+  };
+  return (
+    <ShownContext.Provider value={{ work, picked, ...shown }}>
+      <div class="results" aria-busy={!work.isCurrent || !!desk.opening}>
+        <div class="results-first">
+          <Findings onPick={onPick} onReplay={(goal) => setReplaying({ goal, step: 0, isPlaying: true })} />
+          <Ranked onPick={onPick} />
+        </div>
+        <Inspector isOpen={isSheetOpen} onToggle={() => setSheetOpen(!isSheetOpen)} />
+        <div class="results-rest">
+          <Views replaying={replaying} onReplay={setReplaying} />
+          <Fits />
+          <AllRows onPick={onPick} />
+          <Decisions />
+          <Exports />
+        </div>
+      </div>
+      <Announcement text={shown.results.findings[0]?.text ?? ""} />
+    </ShownContext.Provider>
+  );
+}

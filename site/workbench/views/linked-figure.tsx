@@ -1,0 +1,145 @@
+/** A figure whose dots pick rows for the whole page, and which rings the rows picked elsewhere. */
+import type { ComponentChildren } from "preact";
+import { useMemo, useRef } from "preact/hooks";
+import { dotsOf, type Figure, FigurePlot } from "../../chart/figure";
+import { FigureTools } from "../../chart/figure-tools";
+import type { DragHandlers } from "../../chart/parts/drag";
+import { Handle } from "../../chart/parts/handle";
+import { Dot, Label } from "../../chart/parts/marks";
+import { Awaiting, useIsNear } from "../parts/common";
+import { stemOf } from "../parts/exports";
+import type { FigureView, Places } from "../state/answers";
+import { useAnswer, useShown } from "../state/use-answer";
+import { Brush } from "./brush";
+
+/** How the picked row may be dragged. `at` is where it is being held. */
+export interface Dragging extends Pick<DragHandlers, "onRelease" | "onCancel"> {
+  at: { row: number; x: number; y: number } | null;
+  onGrab(): void;
+  onMove(row: number, to: { x: number; y: number }, from: { x: number; y: number }, figure: Figure): void;
+}
+
+export interface LinkedFigureProps {
+  view: FigureView;
+  /** Whether every press brushes, even one on a dot or by a finger. */
+  isBrushing: boolean;
+  isMain?: boolean;
+  /** Drawn in place of the figure's own comparison line. */
+  overlay?: ComponentChildren;
+  dragging?: Dragging;
+  /** Below the plot. */
+  children?: ComponentChildren;
+}
+
+const NOWHERE: Places = { x: [], y: [], row: [] };
+
+export function LinkedFigure({ view, isBrushing, isMain, overlay, dragging, children }: LinkedFigureProps) {
+  const { work, picked } = useShown();
+  const [element, isNear] = useIsNear<HTMLElement>();
+  const answer = useAnswer<Figure>("figure", isMain || isNear ? { view } : null, {
+    urgency: "soon",
+    task: "Drawing",
+  });
+  const whole = answer.value;
+  const figure = useMemo(
+    () =>
+      whole && (overlay ? { ...whole, marks: whole.marks.filter(({ role }) => role !== "without") } : whole),
+    [whole, !overlay],
+  );
+  const dots = useMemo(() => (whole ? dotsOf(whole) : NOWHERE), [whole]);
+  const only = "rows" in picked && picked.rows.length === 1 ? picked.rows[0] : undefined;
+  // A row that has its dot needs no question, so the handle is under the pointer at once.
+  const drawn = only === undefined ? -1 : dots.row.indexOf(only);
+  const asked = useAnswer<Places>("places", whole && drawn < 0 ? { view, pick: picked } : null, {
+    urgency: "soon",
+  });
+  const places = (!asked.isStale && asked.value) || NOWHERE;
+
+  const own = drawn < 0 && only !== undefined ? places : NOWHERE;
+  const points = { x: [...dots.x, ...own.x], y: [...dots.y, ...own.y], row: [...dots.row, ...own.row] };
+  const index = drawn >= 0 ? drawn : own.row.length ? dots.row.length : -1;
+  const resting = useRef(points);
+  resting.current = points;
+  const held = dragging?.at && dragging.at.row === only && index >= 0 ? dragging.at : null;
+  const shown = held ? { x: points.x.with(index, held.x), y: points.y.with(index, held.y) } : points;
+  const spot = (at: number) => ({ x: resting.current.x[at] ?? 0, y: resting.current.y[at] ?? 0 });
+  const isLabelled = whole?.marks.some(
+    (mark) => mark.mark === "points" && mark.row.slice(0, mark.labels.length).includes(only ?? 0),
+  );
+
+  const pickNear = (x: number, y: number, reach: readonly number[]) =>
+    work.ask<number | null>("nearest", { view, x, y, reach }).then(
+      (row) => work.pick(row ? { rows: [row] } : null),
+      () => {},
+    );
+  const selected = index >= 0 ? index : points.row.length - 1;
+
+  return (
+    <figure
+      ref={element}
+      class={`view ${isMain ? "main" : ""} ${isBrushing ? "is-brushing" : ""}`}
+      data-figure={view.kind}
+      aria-busy={answer.isStale}
+    >
+      <h3>{figure?.title ?? "Figure"}</h3>
+      {figure ? (
+        <FigurePlot figure={figure}>
+          {overlay}
+          {only === undefined &&
+            places.row.map((row, at) => (
+              <Dot
+                key={row}
+                x={places.x[at] ?? 0}
+                y={places.y[at] ?? 0}
+                radius={5.5}
+                look="ring"
+                tone="accent"
+                data-ring={row}
+              />
+            ))}
+          {held && <Dot {...spot(index)} radius={7} look="ring" tone="muted" />}
+          {index >= 0 && !isLabelled && (
+            <Label
+              x={shown.x[index] ?? 0}
+              y={shown.y[index] ?? 0}
+              gap={15}
+              tone="accent"
+            >{`row ${only}`}</Label>
+          )}
+          {!isBrushing && selected >= 0 && (
+            <g class={index < 0 ? "idle" : undefined} data-ring={index < 0 ? undefined : only}>
+              <Handle
+                name={`Row ${points.row[selected]}`}
+                radius={5.5}
+                points={shown}
+                selected={selected}
+                onGrab={(at) => {
+                  dragging?.onGrab();
+                  work.pick({ rows: [resting.current.row[at] as number] });
+                }}
+                onMove={
+                  dragging &&
+                  ((at, x, y) =>
+                    dragging.onMove(resting.current.row[at] as number, { x, y }, spot(at), figure))
+                }
+                onRelease={dragging?.onRelease}
+                onCancel={dragging?.onCancel}
+              />
+            </g>
+          )}
+          {isBrushing && index >= 0 && <Dot {...spot(index)} radius={8} look="ring" tone="accent" />}
+          <Brush takesTouch={isBrushing} onBox={(box) => work.pick({ view, box })} onClick={pickNear} />
+        </FigurePlot>
+      ) : (
+        <div class="plot">
+          <Awaiting answer={answer}>Drawing…</Awaiting>
+        </div>
+      )}
+      {children}
+      <figcaption>
+        <p class="note">{figure?.caption}</p>
+        {figure && <FigureTools figure={element} fileName={`${stemOf(work.file)}-${view.kind}`} />}
+      </figcaption>
+    </figure>
+  );
+}

@@ -1,0 +1,119 @@
+/** The rows that overturn the coefficient, removed one by one with a slider. */
+import { useEffect } from "preact/hooks";
+import { rangeAround, useFrame } from "../../chart/parts/frame";
+import { Band, Curve, Dot, Shapes, StraightLine } from "../../chart/parts/marks";
+import { Plot } from "../../chart/parts/plot";
+import { Tool } from "../../chart/tools";
+import { Select } from "../parts/common";
+import type { Places } from "../state/answers";
+import { counted } from "../state/notices";
+import { useShown } from "../state/use-answer";
+
+/** Entry k of each list is the fit without the first k of `places`. */
+export interface Removal extends Record<"intercept" | "estimate" | "low" | "high", number[]> {
+  goal: string;
+  places: Places;
+  texts: string[];
+}
+
+export interface Replaying {
+  goal: string;
+  step: number;
+  isPlaying?: boolean;
+}
+
+const PLAY_MS = 3000;
+const LONGEST_STEP_MS = 500;
+
+/** Crosses, in one path, over the rows that are gone. */
+export function Removed({ places, step }: { places: Places; step: number }) {
+  const { x, y } = useFrame();
+  const crosses = places.x
+    .slice(0, step)
+    .map((at, index) => `M${x(at) - 5} ${y(places.y[index] ?? 0) - 5}l10 10m0 -10l-10 10`);
+  return (
+    <Shapes>
+      <path class="stroke tone-compare" d={crosses.join("")} data-removed={step} />
+    </Shapes>
+  );
+}
+
+function usePlaying(size: number, state: Replaying, onChange: (state: Replaying) => void): void {
+  useEffect(() => {
+    if (!state.isPlaying) return;
+    const isInstant = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const pause = Math.max(Math.min(PLAY_MS / size, LONGEST_STEP_MS), 30);
+    const step = isInstant ? size : Math.min(state.step + Math.ceil((size * pause) / PLAY_MS), size);
+    const timer = setTimeout(() => onChange({ ...state, step, isPlaying: step < size }), pause);
+    return () => clearTimeout(timer);
+  }, [state]);
+}
+
+export interface ReplayProps {
+  removals: Removal[];
+  removal: Removal;
+  state: Replaying;
+  onChange(state: Replaying): void;
+}
+
+export function Replay({ removals, removal, state, onChange }: ReplayProps) {
+  const { work, results } = useShown();
+  const { goal, estimate, low, high, texts, places } = removal;
+  const size = places.row.length;
+  const step = Math.min(state.step, size);
+  usePlaying(size, state, onChange);
+  const steps = estimate.map((_, index) => index);
+  const ticks = [...new Set([0, Math.round(size / 2), size])].map((value) => ({
+    value,
+    text: String(value),
+  }));
+  return (
+    <div class="replay">
+      <div class="replay-controls">
+        <h4>
+          {counted(size, "row")} {size === 1 ? "overturns" : "overturn"} its {goal}
+        </h4>
+        <input
+          type="range"
+          min={0}
+          max={size}
+          value={step}
+          aria-label="Rows removed"
+          aria-valuetext={texts[step]}
+          onInput={(event) => onChange({ goal, step: event.currentTarget.valueAsNumber })}
+        />
+        <p data-replay={estimate[step]}>{texts[step]}</p>
+        <div class="row">
+          <Tool
+            onClick={() => onChange({ goal, step: state.isPlaying ? step : 0, isPlaying: !state.isPlaying })}
+          >
+            {state.isPlaying ? "Pause" : "Play"}
+          </Tool>
+          <Tool onClick={() => work.pick({ rows: places.row.slice(0, step || size) })}>Pick them</Tool>
+          {removals.length > 1 && (
+            <Select
+              label="Overturn"
+              value={goal}
+              options={removals.map((each) => each.goal)}
+              onChange={(other) => onChange({ goal: other, step: 0 })}
+            />
+          )}
+        </div>
+      </div>
+      <Plot
+        view={{ x: [0, size], y: rangeAround([0, ...low, ...high]) }}
+        label={`The coefficient of ${results.coefficient} and its 95% interval as rows are removed`}
+        xLabel="Rows removed"
+        yLabel="Coefficient, with 95% interval"
+        xTicks={ticks}
+      >
+        <Shapes>
+          <Band x={steps} low={low} high={high} tone="compare" />
+          <StraightLine line={{ intercept: 0, slope: 0 }} tone="ink" pattern="thin" />
+          <Curve x={steps} y={estimate} tone="compare" />
+        </Shapes>
+        <Dot x={step} y={estimate[step] ?? 0} radius={5.5} tone="compare" />
+      </Plot>
+    </div>
+  );
+}
