@@ -8,16 +8,18 @@ import numpy as np
 
 from leverline import words
 from leverline.analysis.choosing import row_indices
-from leverline.arrays import Floats, read_only
+from leverline.arrays import Floats, Integers, read_only
 from leverline.diagnostics import holdout as splits
 from leverline.diagnostics.effects import ALPHA, Effects
 from leverline.diagnostics.refit import all_but
 from leverline.display import View
 from leverline.errors import ModelError
-from leverline.model.coding import INTERCEPT
+from leverline.model.arithmetic import evaluate
+from leverline.model.coding import INTERCEPT, Coding
 from leverline.model.design import Design
 from leverline.model.ledger import Selection
 from leverline.model.rule import parse_rule
+from leverline.tables.table import Table
 
 if TYPE_CHECKING:
     from leverline.analysis.fit import Fit
@@ -46,8 +48,8 @@ class BothWays:
         cells = [
             [words.number(value, 4 if "estimate" in key else 3) for value in table[key]] for key in shown
         ]
-        header = ["", "with", "std. error", "without", "std. error", "change in SEs", "changes"]
-        title = f"Both ways: with all {self.n:,} rows, and after cleaning ({self.n_without:,} rows)"
+        header = ["", "before", "std. error", "after", "std. error", "change in SEs", "changes"]
+        title = f"Both ways: before cleaning ({self.n:,} rows) and after ({self.n_without:,})"
         rows = list(zip(self.names, *cells, flips(self.effects), strict=True))
         return View(title, header, rows, self.notes)
 
@@ -114,7 +116,7 @@ def holdout(
 
     chosen: splits.Cleaned | splits.Rule
     if isinstance(cleaning, Fit):
-        chosen = _as_cleaned(fit.design, cleaning.design)
+        chosen = _as_cleaned(fit, cleaning)
     elif isinstance(cleaning, Mapping):
         if len(cleaning) != 1:
             raise ModelError("Give one threshold to check, such as {'cook_per_n': 4}.")
@@ -152,17 +154,33 @@ def _incomparable(design: Design, other: Design) -> set[str]:
     return lost & set(design.names)
 
 
-def _as_cleaned(design: Design, other: Design) -> splits.Cleaned:
-    """The other design's values in this one's rows and columns. Rows that only it can use take no part."""
-    _require_same_model(design, other)
-    place = np.minimum(np.searchsorted(other.position, design.position), len(other.position) - 1)
-    matrix = design.matrix.copy(order="F")
-    shared = [index for index, name in enumerate(design.names) if name in other.names]
-    matrix[:, shared] = other.matrix[place][:, [other.names.index(design.names[index]) for index in shared]]
-    # A level that corrections emptied has no column there, and the corrected rows must leave it here.
-    for columns in design.terms.values():
-        emptied = [index for index in columns if index not in shared]
-        moved = (matrix[:, columns] != design.matrix[:, columns]).any(axis=1)
-        matrix[np.ix_(moved, emptied)] = 0
-    weights = None if other.weights is None else other.weights[place]
-    return splits.Cleaned(matrix, other.response[place], weights, other.position[place] == design.position)
+def _as_cleaned(fit: "Fit", other: "Fit") -> splits.Cleaned:
+    """The other fit's values at this one's rows. Rows that only the other can use take no part."""
+    old, new = fit.design, other.design
+    _require_same_model(old, new)
+    if old.coding.levels.keys() != new.coding.levels.keys() or (old.weights is None) != (new.weights is None):
+        raise ModelError("The two fits differ in their weights or categories. Fit the same model to both.")
+    place = np.minimum(np.searchsorted(new.position, old.position), other.n - 1)
+    keep = new.position[place] == old.position
+    # Corrections can add a level or empty one, so both versions are coded over the levels of either.
+    levels = {
+        label: tuple(dict.fromkeys(own + new.coding.levels[label]))
+        for label, own in old.coding.levels.items()
+    }
+    coding = Coding(old.formula, levels)
+    recorded = old.matrix if tuple(coding.columns) == old.names else _coded(coding, fit.table, old.position)
+    matrix = recorded
+    if other.table is not fit.table:
+        matrix = recorded.copy(order="F")
+        matrix[keep] = _coded(coding, other.table, old.position[keep])
+    weights = None if new.weights is None else new.weights[place]
+    return splits.Cleaned(matrix, new.response[place], weights, keep, recorded)
+
+
+def _coded(coding: Coding, table: Table, positions: Integers) -> Floats:
+    source, variables = coding.formula.source, coding.formula.variables
+    values = {
+        label: coding.recode(label, evaluate(node, source, table, check_levels=False), positions)
+        for label, node in variables.items()
+    }
+    return coding.matrix(values, len(positions))

@@ -56,12 +56,12 @@ class Results:
             "errors": fit.inference.errors,
             "n": fit.n,
             "coefficient": self.findings.coefficient,
-            "findings": _records(self.findings.to_dict()),
+            "findings": records(self.findings.to_dict()),
             "rows": [
                 {**row, "reason": self.rows.reasons.get(str(row["row"]))}
-                for row in _records(self.rows.to_dict())
+                for row in records(self.rows.to_dict())
             ],
-            "coefficients": _records(fit.to_dict()),
+            "coefficients": records(fit.to_dict()),
             "summary": {
                 name: getattr(fit, name) for name in ("sigma", "df_residual", "r_squared", "aic", "bic")
             },
@@ -71,7 +71,7 @@ class Results:
             ],
             "collinearity": list(fit.collinearity().values()),
             "reading": fit.table.notes_on(fit.design.formula.columns),
-            "both_ways": self.both_ways and _records(self.both_ways.to_dict()),
+            "both_ways": self.both_ways and records(self.both_ways.to_dict()),
             "holdout": self.holdout and self.holdout.to_dict(),
         }
         return json.dumps(jsonable(document), allow_nan=False)
@@ -107,7 +107,7 @@ def gather(
     return Results(fit, findings, rows, fit.thresholds(**thresholds), both_ways, holdout)
 
 
-def _records(columns: Mapping[str, object]) -> list[dict[str, object]]:
+def records(columns: Mapping[str, object]) -> list[dict[str, object]]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*jsonable(columns).values(), strict=True)]
 
 

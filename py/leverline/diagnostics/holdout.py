@@ -1,7 +1,7 @@
 """Does cleaning help? Only rows set aside before the cleaning can say, and one split is noisy."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from leverline import words
 from leverline.arrays import Floats, Integers, Mask
 from leverline.diagnostics.influence import Influence
-from leverline.diagnostics.refit import Subfit, all_but, fit_rows, refit
+from leverline.diagnostics.refit import Subfit, all_but, fit_rows
 from leverline.diagnostics.thresholds import above, setting_of
 from leverline.errors import ModelError
 from leverline.jsonable import jsonable
@@ -28,12 +28,14 @@ Rule = Callable[[Solution], Integers]
 
 @dataclass(frozen=True, eq=False)
 class Cleaned:
-    """The same rows and columns after corrections, and which of the rows are kept."""
+    """The same rows after corrections, and which of the rows are kept."""
 
     matrix: Floats
     response: Floats
     weights: Floats | None
     keep: Mask
+    recorded_matrix: Floats
+    """The matrix before the corrections, in the same columns: they may have added a level."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class Holdout:
 def dropping(solution: Solution, indices: Integers) -> Cleaned:
     """The cleaning that deletes a fixed set of rows."""
     keep = all_but(indices, len(solution.response))
-    return Cleaned(solution.matrix, solution.response, solution.weights, keep)
+    return Cleaned(solution.matrix, solution.response, solution.weights, keep, solution.matrix)
 
 
 def threshold_rule(name: str, setting: float | None = None) -> Rule:
@@ -121,13 +123,20 @@ def holdout(
         raise ModelError(f"{words.count(solution.n, 'row')} are too few to hold some out. Use fewer terms.")
     stream = Stream(seed)
     recorded = dropping(solution, np.empty(0, dtype=np.intp))
-    judges = {"all": recorded, "kept": cleaning} if isinstance(cleaning, Cleaned) else {"all": recorded}
+    judges = {"all": recorded}
+    if isinstance(cleaning, Cleaned):
+        judges = {"all": replace(recorded, matrix=cleaning.recorded_matrix), "kept": cleaning}
     errors: dict[str, list[Floats]] = {rows: [] for rows in judges}
     training = []
     for done in range(repeats):
         is_held = _split(stream, len(solution.response), clusters)
-        before = refit(solution, ~is_held)
-        after = _cleaned_fit(solution, before, cleaning, ~is_held)
+        before = _trained(judges["all"], ~is_held, solution)
+        if isinstance(cleaning, Cleaned):
+            after = _trained(cleaning, ~is_held, solution)
+        else:
+            is_training = ~is_held
+            is_training[np.flatnonzero(is_training)[cleaning(before.solution)]] = False
+            after = _trained(recorded, is_training, solution)
         for rows, data in judges.items():
             if len(held := np.flatnonzero(is_held & data.keep)):
                 errors[rows].append(_errors(data, held, before, after))
@@ -156,12 +165,9 @@ def _split(stream: Stream, n: int, clusters: Integers | None) -> Mask:
     return is_held
 
 
-def _cleaned_fit(solution: Solution, before: Subfit, cleaning: Cleaned | Rule, is_training: Mask) -> Subfit:
-    if isinstance(cleaning, Cleaned):
-        data = (cleaning.matrix, cleaning.response, cleaning.weights)
-        return fit_rows(*data, is_training & cleaning.keep, has_intercept=solution.has_intercept)
-    is_training[np.flatnonzero(is_training)[cleaning(before.solution)]] = False
-    return refit(solution, is_training)
+def _trained(data: Cleaned, is_training: Mask, model: Solution) -> Subfit:
+    keep = is_training & data.keep
+    return fit_rows(data.matrix, data.response, data.weights, keep, has_intercept=model.has_intercept)
 
 
 def _errors(data: Cleaned, held: Integers, *fits: Subfit) -> Floats:

@@ -89,3 +89,12 @@ def test_impossible_requests_are_refused():
     ):
         with pytest.raises(ll.LeverlineError):
             call()
+
+
+@pytest.mark.parametrize(("recorded", "corrected"), [("a", "d"), ("0", "b")])
+def test_corrections_may_add_a_level_or_empty_the_reference(recorded, corrected):
+    before, after = grouped(), grouped()
+    before["g"][:30], after["g"][:30] = recorded, corrected
+    before["y"] = after["y"] = 2 * after["x"] + 9 * (after["g"] == corrected)
+    kept = ll.fit("y ~ x + g", before).holdout(ll.fit("y ~ x + g", after), repeats=10).scores[2]
+    assert (kept.rows, kept.after) == ("kept", pytest.approx(0, abs=1e-9))

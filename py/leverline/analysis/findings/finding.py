@@ -105,19 +105,19 @@ class Question:
             return Consequence("too few rows are left to fit the model.", True, True, {})
         clusters = fit.design.clusters
         effects = joint_influence(fit.inference, indices, clusters=clusters, alpha=self.alpha).effects
-        text = self._change(effects, self.index)
+        text = self.change(effects, self.index)
         sizes = np.nan_to_num(np.abs(effects.change_in_errors))
         sizes[0] *= not fit.design.has_intercept
         most = int(sizes.argmax())
         is_elsewhere = bool(sizes[most] >= max(1, 2 * sizes[self.index]) and most != self.index)
         if is_elsewhere:
-            text += f" The effect is larger elsewhere: {self._change(effects, most)}"
+            text += f" The effect is larger elsewhere: {self.change(effects, most)}"
         numbers = {key: values[self.index].item() for key, values in effects.to_dict().items()}
         told = [self.index, most] if is_elsewhere else [self.index]
         is_material, is_decisive = (bool(verdict[told].any()) for verdict in _verdicts(effects))
         return Consequence(text, is_material, is_decisive, numbers)
 
-    def _change(self, effects: Effects, index: int) -> str:
+    def change(self, effects: Effects, index: int) -> str:
         subject = self.subject_at(index)
         before, after = float(effects.estimate[index]), float(effects.estimate_without[index])
         if math.isnan(after):
