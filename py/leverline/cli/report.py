@@ -89,14 +89,14 @@ def _write(name: str, outcome: "Outcome", file: TextIO, progress: Progress) -> N
 
 
 def _numbers(outcome: "Outcome") -> str:
-    from leverline.cli.results import _records
+    from leverline.cli.results import records
     from leverline.jsonable import jsonable
 
     document = {
         "version": JSON_VERSION,
         "n": outcome.after.n,
-        "coefficients": _records(outcome.after.to_dict()),
-        "both_ways": outcome.both_ways and _records(outcome.both_ways.to_dict()),
+        "coefficients": records(outcome.after.to_dict()),
+        "both_ways": outcome.both_ways and records(outcome.both_ways.to_dict()),
         "ledger": outcome.ledger,
         "cautions": outcome.cautions,
     }

@@ -91,7 +91,7 @@ class Outcome:
             return "No decision changes the data."
         index = coefficient_index(self.before, self.coefficient_in(self.before))
         question = Question(self.before, index, ALPHA, {}, None)
-        return f"With the decisions, {question._change(self.both_ways.effects, index)}"
+        return f"With the decisions, {question.change(self.both_ways.effects, index)}"
 
     def holdout(self, progress: Progress | None = None) -> Holdout:
         """Whether the decisions help to predict held-out rows. It refits many times."""
