@@ -31,7 +31,8 @@ records <- lapply(rows, function(row) {{
   record <- rep(vapply(record, as_text, ""), repeats(record, "number-columns-repeated"))
   head(record, max(0, which(record != "")))
 }})
-records <- rep(records, repeats(rows, "number-rows-repeated"))
+filled <- seq_len(max(which(lengths(records) > 0)))
+records <- rep(records[filled], repeats(rows[filled], "number-rows-repeated"))
 first <- min(unlist(lapply(records, function(record) which(record != ""))))
 cells <- lapply(first - 1 + 1:{width}, function(at) vapply(records, function(record) record[at], ""))
 cells <- lapply(cells, function(column) replace(column, is.na(column), ""))"""

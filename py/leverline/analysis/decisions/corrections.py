@@ -10,7 +10,7 @@ from leverline.analysis.decisions.document import AnalysisError
 from leverline.arrays import Integers
 from leverline.tables.categories import read_category
 from leverline.tables.cells import Cells
-from leverline.tables.column import Column
+from leverline.tables.column import Column, number_text
 from leverline.tables.date_columns import date_shapes, read_dates
 from leverline.tables.notes import unreadable_note
 from leverline.tables.number_columns import Habits, number_shapes, read_numbers
@@ -22,6 +22,16 @@ def setting(column: Column, option: str, reading: Mapping[str, Any]) -> Any:
     """The value that a reading option had for this column, whether given or guessed; None if it had none."""
     noted = (note.value for note in column.notes if note.option == option)
     return next(noted, for_column(reading, option, column.name))
+
+
+def as_cell(column: Column, value: float, reading: Mapping[str, Any]) -> str:
+    """A number as this column would have it written, so that 1.234 is never read back as 1234."""
+    if isinstance(value, bool) or not np.isfinite(value):
+        return str(value)
+    decimal, text = setting(column, "decimal", reading), number_text(float(value))
+    if column.kind == "number" and decimal is None and text[-4:-3] == ".":
+        return text + "0"
+    return text.replace(".", decimal or ".") if column.kind == "number" else text
 
 
 def corrected(column: Column, positions: Integers, text: str, reading: Mapping[str, Any]) -> Column:

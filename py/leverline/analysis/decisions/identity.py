@@ -68,14 +68,17 @@ def fingerprints(table: Table, rows: Sequence[int], loaded: Iterable[str]) -> tu
     return tuple(by_row[row] for row in rows)
 
 
-def check_rows(analysis: Analysis, table: Table) -> None:
-    """Refuses unless each listed row holds the record that was decided on. It reads only those rows."""
+def check_rows(analysis: Analysis, table: Table, loaded: Iterable[str]) -> None:
+    """Refuses unless each listed row holds the record that was decided on. It reads few other rows."""
+    listed = (zip(one.rows, one.fingerprints, strict=True) for one in analysis.decisions)
+    saved = [(row, fingerprint) for pairs in listed for row, fingerprint in pairs if row <= table.n_rows]
+    rows = [row for row, _ in saved]
+    found = dict(zip(rows, _digests(table, rows), strict=True))
+    if copies := [row for row, fingerprint in saved if ":" in fingerprint]:
+        found.update(zip(copies, fingerprints(table, copies, loaded), strict=True))
     for number, decision in enumerate(analysis.decisions, 1):
-        wrong = [row for row in decision.rows if row > table.n_rows]
-        if not wrong:
-            listed = zip(decision.rows, decision.fingerprints, _digests(table, decision.rows), strict=True)
-            wrong = [row for row, saved, digest in listed if not saved.startswith(digest)]
-        if wrong:
+        pairs = zip(decision.rows, decision.fingerprints, strict=True)
+        if wrong := [row for row, fingerprint in pairs if found.get(row) != fingerprint]:
             raise ChangedFileError(
                 f"Row {wrong[0]} is not the record on which decision {number} was taken: the file has "
                 "changed, or is read differently. Use the original file and reading options, or carry over "

@@ -46,10 +46,13 @@ def replay(
     """
     saved = _load(analysis)
     table = read_table(file, progress=progress, **saved.reading)
-    if saved.file.sha256 != table.sha256() and carry_over:
-        carried = identity.carry_over(saved, table, _name_of(file))
-        return replace(evaluate(carried.analysis, table), carried_over=carried.matches)
-    return evaluate(identity.with_hash(saved, table), table)
+    try:
+        return evaluate(identity.with_hash(saved, table), table)
+    except identity.ChangedFileError:
+        if not carry_over:
+            raise
+    carried = identity.carry_over(saved, table, _name_of(file))
+    return replace(evaluate(carried.analysis, table), carried_over=carried.matches)
 
 
 def _load(source: str | os.PathLike[str] | bytes | Mapping[str, Any]) -> Analysis:

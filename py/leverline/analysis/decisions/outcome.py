@@ -11,6 +11,7 @@ from leverline.analysis.choosing import coefficient_index
 from leverline.analysis.comparison import BothWays, response_filter_note
 from leverline.analysis.decisions.accounting import RowLedger, row_ledger
 from leverline.analysis.decisions.applying import Decided, apply_decisions
+from leverline.analysis.decisions.corrections import as_cell
 from leverline.analysis.decisions.document import Analysis
 from leverline.analysis.decisions.identity import Match, check_rows, fingerprints, with_hash
 from leverline.analysis.decisions.parsing import DECISIONS, LISTED_ROWS, parse_decision
@@ -21,6 +22,7 @@ from leverline.diagnostics.effects import ALPHA
 from leverline.diagnostics.holdout import Holdout
 from leverline.errors import LeverlineError, ModelError
 from leverline.model.formula import parse_formula
+from leverline.model.ledger import select_rows
 from leverline.model.rule import parse_rule, rule_mask
 from leverline.tables.table import Progress, Table, require_names
 
@@ -108,15 +110,17 @@ class Outcome:
         rows: Iterable[int] | None = None,
         rule: str | None = None,
         column: str | None = None,
-        value: str | None = None,
+        value: str | float | None = None,
         reason: str = "",
     ) -> "Outcome":
         """The outcome of one more decision, on `rows` (numbered from 1) or on those where `rule` holds.
 
-        action: "keep", "correct" (`column` to the text `value`), "missing" (`column`), "exclude" or
-        "set_aside".
+        action: "keep", "correct" (`column` to `value`), "missing" (`column`), "exclude" or "set_aside".
+        value: a number, or text that is read as the column's own cells are.
         """
-        listed = None if rows is None else sorted(set(np.array(list(rows)).tolist()))
+        if column is not None and value is not None and not isinstance(value, str):
+            value = as_cell(self.table[column], value, self.analysis.reading)
+        listed = None if rows is None else (np.flatnonzero(select_rows(rows, self.table)) + 1).tolist()
         given = {"action": action, "rows": listed, "rule": rule, "column": column, "value": value}
         decision = parse_decision({**given, "reason": reason}, "the decision")
         decisions = (*self.analysis.decisions, decision)
@@ -173,8 +177,9 @@ def evaluate(
 ) -> Outcome:
     """`table` is the file, read with the analysis's options. A `previous` outcome may save the fit before."""
     require_names([analysis.id_column] if analysis.id_column else [], table.names)
-    table.load(columns_used(analysis, table.names), progress)
-    check_rows(analysis, table)
+    used = columns_used(analysis, table.names)
+    table.load(used, progress)
+    check_rows(analysis, table, used)
     decided = apply_decisions(analysis, table)
     removed = {"excluded": decided.rows_with("exclude"), "set aside": decided.rows_with("set_aside")}
     outcome = Outcome(analysis, table, decided, _fit(analysis, decided.table, removed))

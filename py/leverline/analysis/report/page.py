@@ -15,6 +15,7 @@ from leverline.analysis.report import sections
 from leverline.analysis.report.markup import Child, Markup, joined, table, tag
 from leverline.analysis.report.style import STYLE
 from leverline.analysis.report.tables import both_ways_view, ledger_view
+from leverline.display import View
 from leverline.tables.table import Progress
 
 _HEAD = Markup(
@@ -28,12 +29,13 @@ def report_html(outcome: Outcome, progress: Progress | None) -> str:
     analysis, after = with_hash(outcome.analysis, outcome.table), outcome.after
     before = outcome.before if outcome.changes_data else None
     model, *findings = sections.findings_of(outcome, after)
+    findings = [finding for finding in findings if finding.kind != "ledger" or finding.needs_attention]
     ranked = after.ranked_rows(outcome.coefficient_in(after), id_column=analysis.id_column).view()
     estimates = coefficients(after)
     ledger = ledger_view(outcome.ledger)
     parts: dict[str, Child] = {
-        "Findings on the final model": sections.finding_list(
-            finding for finding in findings if finding.kind != "ledger" or finding.needs_attention
+        "Findings on the final model": tag(
+            "ul", (sections.finding_item(one, outcome) for one in findings), class_="findings"
         ),
         "Decisions": _decisions(outcome),
         "Both ways": table(both_ways_view(outcome), words=[4]) if before else None,
@@ -73,7 +75,7 @@ def _opening(outcome: Outcome, model: Finding, findings: list[Finding]) -> Marku
         sentences.insert(
             0, f"The final model has no coefficient {analysis.coefficient}, so another is described."
         )
-    if waiting := sum(finding.needs_attention for finding in findings):
+    if waiting := sum(sections.is_open(finding, outcome) for finding in findings):
         sentences.append(f"{words.count(waiting, 'finding needs', 'findings need')} attention below.")
     return joined(
         tag("p", "Leverline report", class_="eyebrow"),
@@ -97,15 +99,27 @@ def _decisions(outcome: Outcome) -> Child:
         return [*parts, tag("p", "There are no decisions. The model uses the data as recorded.")]
     parts.append(sections.decision_list(outcome))
     if outcome.changes_data and outcome.before:
-        earlier = [one for one in sections.findings_of(outcome, outcome.before) if one.needs_attention]
-        shown = sections.finding_list(earlier, is_open=False) if earlier else tag("p", "Nothing did.")
+        earlier = [
+            tag("li", one.text)
+            for one in sections.findings_of(outcome, outcome.before)
+            if one.needs_attention
+        ]
+        shown = tag("ul", earlier, class_="findings") if earlier else tag("p", "Nothing did.")
         parts += [tag("h3", "What needed attention in the data as recorded"), shown]
     return parts
 
 
 def _reading(outcome: Outcome) -> Child:
-    notes = outcome.table.notes_on(columns_used(outcome.analysis, outcome.table.names))
-    return tag("p", " ".join(note.text for note in notes))
+    rows = [
+        (
+            column.name,
+            column.kind,
+            " ".join(n.text for n in column.notes if n.topic != "type" or n.needs_attention),
+        )
+        for column in outcome.table.load(columns_used(outcome.analysis, outcome.table.names))
+    ]
+    on_file = " ".join(note.text for note in outcome.table.notes_on([]))
+    return [tag("p", on_file), table(View("Columns", ["Column", "Read as", "Notes"], rows), words=[1, 2])]
 
 
 def _replay(outcome: Outcome) -> Child:

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from leverline import words
 from leverline.analysis.decisions.document import EDITS, REMOVALS
 from leverline.analysis.decisions.outcome import HOLDOUT_CAVEAT, Outcome
@@ -37,15 +35,19 @@ def _is_settled(finding: Finding, outcome: Outcome) -> bool:
     return is_about_cells and len(finding.rows) > 0 and bool(removed[finding.rows - 1].all())
 
 
-def finding_list(findings: Iterable[Finding], *, is_open: bool = True) -> Markup:
-    """Findings that are no longer `is_open` are not marked."""
-    items = (
-        tag("li", tag("b", "Needs attention. "), one.text, class_="attention")
-        if one.needs_attention and is_open
-        else tag("li", one.text)
-        for one in findings
-    )
-    return tag("ul", items, class_="findings")
+def is_open(finding: Finding, outcome: Outcome) -> bool:
+    """Whether a finding on the final model still waits for a decision."""
+    return finding.needs_attention and not _is_on_kept_rows(finding, outcome)
+
+
+def _is_on_kept_rows(finding: Finding, outcome: Outcome) -> bool:
+    return len(finding.rows) > 0 and bool(outcome.decided.rows_with("keep")[finding.rows - 1].all())
+
+
+def finding_item(finding: Finding, outcome: Outcome) -> Markup:
+    if is_open(finding, outcome):
+        return tag("li", tag("b", "Needs attention. "), finding.text, class_="attention")
+    return tag("li", tag("b", "Examined and kept. ") if finding.needs_attention else None, finding.text)
 
 
 def decision_list(outcome: Outcome) -> Markup:
@@ -100,7 +102,7 @@ def figures_before(outcome: Outcome, before: Fit) -> Child:
 
 def figures_after(outcome: Outcome) -> Child:
     fit = outcome.after
-    note = "Marked rows stand apart from the rest in Cook's distance." if np.size(fit.short_list()) else None
+    note = "Marked rows stand apart from the rest in Cook's distance." if len(fit.short_list()) else None
     kinds = usual_kinds(fit, outcome.coefficient_in(fit))
     return [note and tag("p", note, class_="note"), _figures(outcome, fit, kinds, None)]
 

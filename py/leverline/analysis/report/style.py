@@ -11,7 +11,6 @@ STYLE = """
   --dot: light-dark(#6a727d, #98a1ad);
   --accent: light-dark(#0b5fc7, #74b2ff);
   --compare: light-dark(#a84b06, #f5a65b);
-  --compare-wash: light-dark(#fbf0e3, #35281a);
 }
 * { box-sizing: border-box; }
 body {
@@ -41,7 +40,12 @@ code, pre { font: .85rem/1.5 ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu S
 }
 .decisions p { margin: .1rem 0; }
 .reason { white-space: pre-line; }
-.scroll { overflow-x: auto; overflow-wrap: normal; margin: .7rem 0; }
+/* A shadow shows at the edge while there is more to scroll to. */
+.scroll {
+  overflow-x: auto; overflow-wrap: normal; margin: .7rem 0;
+  background: linear-gradient(var(--paper) 0 0) right / 1rem 100% no-repeat local,
+    linear-gradient(to left, #8888, #0000) right / .8rem 100% no-repeat scroll;
+}
 table { border-collapse: collapse; font-size: .9rem; font-variant-numeric: tabular-nums; }
 th, td { padding: .35rem .7rem; border-bottom: 1px solid var(--rule); text-align: right; }
 tbody { vertical-align: top; }
@@ -53,7 +57,7 @@ tr > :first-child { padding-left: 0; text-align: left; }
 .figures {
   display: grid; grid-template-columns: repeat(auto-fill, minmax(min(19rem, 100%), 1fr)); gap: 1.6rem 2rem;
 }
-figure { margin: 0; }
+figure { display: flex; flex-direction: column; justify-content: space-between; margin: 0; }
 figcaption b { display: block; color: var(--ink); }
 svg { display: block; width: 100%; margin-top: .4rem; font-size: 13px; fill: var(--muted); }
 svg .axis { fill: var(--ink); }
@@ -83,7 +87,7 @@ pre { margin: 0; padding: 0 1rem 1rem; white-space: pre-wrap; }
   body { max-width: none; padding: 0; }
   h2, h3, summary { break-after: avoid; }
   figure, tr, li, .summary { break-inside: avoid; }
-  .scroll { overflow: visible; }
+  .scroll { overflow: visible; background: none; }
   th, td { padding: .25rem .45rem; }
   tbody th { min-width: 6rem; overflow-wrap: anywhere; }
   .figures { grid-template-columns: 1fr 1fr; }

@@ -33,22 +33,31 @@ class _Canvas:
         return list(zip(self.across(mark.x).tolist(), self.up(mark.y).tolist(), strict=True))
 
     def label(self, text: str, x: float, y: float, role: str, rises: tuple[int, ...]) -> Markup | None:
-        """Beside a point, at the first height that is free; nowhere if none is."""
+        """Beside a point, clear of other labels and if possible of the fitted lines; nowhere if none fits."""
         width = len(text) * _LETTER
-        ends_at_point = x + 7 + width > _RIGHT
-        start = x - 7 - width if ends_at_point else x + 7
-        for rise in rises:
-            base = y - rise
-            is_clear = all(
-                abs(base - at) >= _LINE or a > start + width or b < start for a, b, at in self.taken
-            )
-            if is_clear and _TOP + 6 <= base <= _BOTTOM - 2:
-                self.taken.append((start, start + width, base))
-                anchor, edge = ("end", x - 7) if ends_at_point else (None, start)
-                return tag(
-                    "text", text, x=f"{edge:g}", y=f"{base:g}", text_anchor=anchor, class_=f"tag {role}"
-                )
-        return None
+        sides = [(x + 7, x + 7, None), (x - 7 - width, x - 7, "end")]
+        places = [
+            (start, y - rise, edge, anchor)
+            for rise in rises
+            for start, edge, anchor in sides
+            if self.left <= start <= _RIGHT - width and self._is_free(start, start + width, y - rise)
+        ]
+        if not places:
+            return None
+        start, base, edge, anchor = min(places, key=lambda at: self._meets_line(at[0], at[0] + width, at[1]))
+        self.taken.append((start, start + width, base))
+        return tag("text", text, x=f"{edge:g}", y=f"{base:g}", text_anchor=anchor, class_=f"tag {role}")
+
+    def _is_free(self, start: float, end: float, base: float) -> bool:
+        apart = (abs(base - at) >= _LINE or left > end or right < start for left, right, at in self.taken)
+        return _TOP + 6 <= base <= _BOTTOM - 2 and all(apart)
+
+    def _meets_line(self, start: float, end: float, base: float) -> bool:
+        lines = (
+            mark for mark in self.figure.marks if isinstance(mark, Line) and mark.role in ("with", "without")
+        )
+        heights = (np.interp([start, end], self.across(line.x), self.up(line.y)) for line in lines)
+        return any(ends.min() < base + 3 and ends.max() > base - 11 for ends in heights)
 
 
 def svg(figure: Figure) -> Markup:
@@ -68,9 +77,11 @@ def svg(figure: Figure) -> Markup:
     for mark in reversed(figure.marks):
         if isinstance(mark, Points):
             named = zip(mark.labels, canvas.pixels(mark), strict=False) if mark.labels else ()
-            labels += [canvas.label(text, x, y, mark.role, (-4, 8)) for text, (x, y) in named]
+            labels += [canvas.label(text, x, y, mark.role, (-4, 8, -16)) for text, (x, y) in named]
         elif isinstance(mark, Line) and mark.label:
-            labels.append(canvas.label(mark.label, *canvas.pixels(mark)[-1], mark.role, (6, -16, 20, -30)))
+            labels.append(
+                canvas.label(mark.label, *canvas.pixels(mark)[-1], mark.role, (6, -16, 20, -30, 34, -44, -58))
+            )
     view = f"0 0 {_WIDTH} {_HEIGHT}"
     return tag(
         "svg", _axes(canvas, up_ticks), shapes, labels, viewBox=view, role="img", aria_label=figure.title

@@ -14,7 +14,7 @@ from leverline.display import View
 if TYPE_CHECKING:
     from leverline.analysis.decisions.outcome import Outcome
 
-_JUDGES = {"all": "All, as recorded", "kept": "Those kept, as corrected"}
+_JUDGES = {"all": "All, as recorded", "kept": "Cleaned too"}
 
 
 def both_ways_view(outcome: "Outcome") -> View:

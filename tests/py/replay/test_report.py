@@ -1,0 +1,140 @@
+import base64
+import json
+import re
+import shutil
+from html.parser import HTMLParser
+
+import pytest
+
+import leverline as ll
+from leverline.analysis.report.style import STYLE
+from leverline.cli import main
+from support import DATASETS, ROOT
+
+FLATS = ROOT / "tests/stored/flats.csv"
+STORED = ROOT / "tests/stored/flats-v1.analysis.json"
+MARKUP = "</pre></title></svg><img src=x onerror='a()'>&amp;"
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text += data
+
+    def attachments(self):
+        links = [value for name, value in self.attributes if name == "href" and "base64" in value]
+        return [base64.b64decode(link.partition(",")[2]).decode() for link in links]
+
+
+@pytest.fixture(scope="module")
+def report():
+    return ll.replay(FLATS, STORED).report()
+
+
+def test_the_report_holds_the_evidence(report):
+    page = Page(report)
+    for expected in (
+        "32 of 41 rows used",
+        "Row 5 (F05) was recorded with area 615.",
+        "The decimal comma was lost.",
+        "A later decision overrides it on 1 row.",
+        "filters on the response",
+        "2,355 (154)",
+        "Held-out check",
+        json.loads(STORED.read_bytes())["file"]["sha256"],
+    ):
+        assert expected in page.text
+    assert page.tags.count("svg") == 8
+
+
+def test_the_analysis_inside_a_report_gives_that_report_again(report):
+    analysis, r, python = Page(report).attachments()
+    outcome = ll.replay(FLATS, analysis)
+    assert (outcome.report(), outcome.r_code(), outcome.python_code()) == (report, r, python)
+
+
+def test_users_text_stays_text_and_nothing_is_fetched():
+    rows = "".join(f"{i},{MARKUP}{i % 2},{MARKUP}{i},{i * i % 11 + 90 * (i == 9)}\n" for i in range(14))
+    data = f"{MARKUP},g,id,y\n{rows}".encode()
+    outcome = ll.analyse(data, f"y ~ `{MARKUP}` + g", id_column="id", filter=f'g != "{MARKUP}0" or y >= 0')
+    saved = outcome.decide("exclude", rows=[2], reason=MARKUP).analysis.to_dict()
+    page = Page(ll.replay(data, {**saved, "file": {"name": MARKUP}}).report())
+    assert not {"img", "script", "iframe"} & set(page.tags)
+    assert not [name for name, _ in page.attributes if name.startswith("on") or name == "src"]
+    assert all(value.startswith("data:") for name, value in page.attributes if name == "href")
+    assert page.text.count(MARKUP) > 20
+    assert "leverline report FILE" in page.text
+
+
+def test_a_row_that_was_examined_and_kept_no_longer_needs_attention():
+    outcome = ll.analyse(DATASETS / "florida_2000.csv", "buchanan ~ bush")
+    assert "Needs attention. </b>Row" in outcome.report()
+    assert "Examined and kept. </b>Row" in outcome.decide("keep", rows=outcome.after.short_list()).report()
+
+
+@pytest.mark.parametrize(
+    ("data", "formula"),
+    [
+        (b"x,y\n1,2\n2,4\n3,9\n", "y ~ x"),
+        (b"x,y\n1,2\n2,4\n3,6\n4,8\n5,10\n6,12\n", "y ~ 0 + x"),
+        (b"x,y\n1,0\n2,0\n3,0\n4,0\n", "y ~ 1"),
+        (b"x,y\n1000000000001,1e-9\n1000000000002,3e-9\n1000000000004,2e-9\n1000000000007,9e-9\n", "y ~ x"),
+        (b"g,y\na,1\nb,2\nb,3\nc,5\nc,7\nc,4\n", "y ~ g"),
+    ],
+)
+def test_degenerate_models_have_a_report_without_nan(data, formula):
+    html = ll.analyse(data, formula).decide("exclude", rows=[1]).report()
+    assert not re.search(r"\bnan\b", html.partition("<details>")[0], re.IGNORECASE)
+
+
+def test_the_report_has_the_colours_of_the_site():
+    colours = set(re.findall(r"--[\w-]+: light-dark\(.*\);", STYLE))
+    assert len(colours) > 5
+    assert colours <= {line.strip() for line in (ROOT / "site/styles/tokens.css").read_text().splitlines()}
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    shutil.copy(FLATS, tmp_path / "flats.csv")
+    shutil.copy(STORED, tmp_path / "saved.json")
+    monkeypatch.chdir(tmp_path)
+    return lambda *options: (main(["report", "flats.csv", "saved.json", *options]), *capsys.readouterr())
+
+
+def test_the_command_writes_the_same_report_and_numbers(command, report, tmp_path):
+    assert command() == (0, report, "")
+    status, out, _ = command(
+        "-o", "a.html", "--r", "a.R", "--python", "a.py", "--annotated", "a.csv", "--json"
+    )
+    assert (status, (tmp_path / "a.html").read_text("utf-8")) == (0, report)
+    assert [(tmp_path / name).read_text("utf-8") for name in ("a.R", "a.py")] == Page(report).attachments()[
+        1:
+    ]
+    assert "Entered twice." in (tmp_path / "a.csv").read_text("utf-8")
+    assert json.loads(out)["coefficients"][1]["coefficient"] == pytest.approx(2355.146945)
+
+
+@pytest.mark.parametrize("name", ["flats.csv", "saved.json"])
+def test_the_command_never_overwrites_an_input(command, name):
+    status, _, err = command("-o", name)
+    assert status == 2
+    assert "never overwritten" in err
+
+
+def test_the_command_refuses_a_changed_file_until_told_to_carry_over(command, tmp_path):
+    (tmp_path / "flats.csv").write_bytes(FLATS.read_bytes().replace(b"615 m", b"62 m"))
+    status, out, err = command("-o", "a.html")
+    assert (status, out, (tmp_path / "a.html").exists()) == (2, "", False)
+    assert "--carry-over" in err
+    status, _, err = command("--carry-over", "--analysis", "new.json")
+    assert status == 0
+    assert "no certain match for row 5" in err
+    assert len(ll.replay("flats.csv", "new.json").analysis.decisions) == 5
