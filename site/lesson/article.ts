@@ -1,13 +1,18 @@
 /** The little that the article needs before the reader scrolls to anything. */
 import "./article.css";
 
+export function reportFailure(part: Element): void {
+  const textContent = "Part of this could not be loaded. Reconnect, and reload the page.";
+  part.after(Object.assign(document.createElement("p"), { className: "problem", textContent }));
+}
+
 export function startArticle(): void {
   const observer = new IntersectionObserver(
     (entries) => {
       for (const { target, isIntersecting } of entries) {
         if (!isIntersecting) continue;
         observer.unobserve(target);
-        void import("./wake").then(({ wake }) => wake(target as HTMLElement));
+        import("./wake").then(({ wake }) => wake(target as HTMLElement)).catch(() => reportFailure(target));
       }
     },
     { rootMargin: "50% 0px" },

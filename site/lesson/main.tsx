@@ -1,10 +1,19 @@
 import "../styles/page.css";
-import { hydrate } from "preact";
+import { hydrate, render } from "preact";
 import { engine } from "../engine/client";
 import { readPageData } from "../ui/page-data";
-import { startArticle } from "./article";
+import { reportFailure, startArticle } from "./article";
 import { Opening, type OpeningProps } from "./opening";
+import type { Deferred } from "./starts";
 
-hydrate(<Opening {...readPageData<OpeningProps>()} />, document.getElementById("opening") as HTMLElement);
+const opening = document.getElementById("opening") as HTMLElement;
+const first = readPageData<OpeningProps>();
+hydrate(<Opening {...first} />, opening);
 engine.start("scene");
 startArticle();
+
+// The other data sets of the chart's menu can wait until it is on screen.
+import("deferred-data").then(
+  (data) => render(<Opening {...first} datasets={(data.default as Deferred).datasets} />, opening),
+  () => reportFailure(opening),
+);

@@ -1,4 +1,5 @@
-import type { FigureModule } from "./figures";
+import { EmbedFigureButton } from "../share/buttons";
+import { FIGURES, type FigureModule } from "./figures";
 
 export interface PlacedProps {
   id: string;
@@ -7,6 +8,11 @@ export interface PlacedProps {
 }
 
 /** A figure as it stands in the article, at build time and in the page alike. */
-export function Placed({ module, start }: PlacedProps) {
-  return <module.Figure start={start} />;
+export function Placed({ id, module: { Figure }, start }: PlacedProps) {
+  const embed = (
+    <EmbedFigureButton id={id} title={FIGURES[id]?.title ?? id}>
+      <Figure start={start} />
+    </EmbedFigureButton>
+  );
+  return <Figure start={start} actions={embed} />;
 }

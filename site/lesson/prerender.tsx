@@ -6,15 +6,18 @@ import { Masthead } from "../ui/masthead";
 import { PageData } from "../ui/page-data";
 import { Opening } from "./opening";
 import { setArticle } from "./press/sections";
-import { prepareFigures } from "./starts";
+import { type Deferred, prepareFigures } from "./starts";
 
 export async function prerender(call: Call) {
   const datasets = await call<SceneData[]>("points.catalogue");
-  const data = { datasets, start: await prepareChart(call, sceneOf(datasets[0] as SceneData)) };
+  const data = {
+    datasets: datasets.slice(0, 1),
+    start: await prepareChart(call, sceneOf(datasets[0] as SceneData)),
+  };
   const starts = await prepareFigures(call);
   const { article, footer } = await setArticle(call, starts);
   return {
-    deferred: starts,
+    deferred: { datasets, starts } satisfies Deferred,
     title: "Leverline: which rows control your regression?",
     description: "Drag a point and watch the fit, its leverage and Cook’s distance follow.",
     body: render(
@@ -24,10 +27,11 @@ export async function prerender(call: Call) {
           <section class="opening" id="opening">
             <Opening {...data} />
           </section>
+          {/* Next to the picture that it repeats, the data compresses to little. */}
+          <PageData data={data} />
           <article class="prose" dangerouslySetInnerHTML={{ __html: article }} />
         </main>
         <footer class="prose" dangerouslySetInnerHTML={{ __html: footer }} />
-        <PageData data={data} />
       </>,
     ),
   };

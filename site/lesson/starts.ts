@@ -1,8 +1,15 @@
+import type { SceneData } from "../chart/scene";
 import type { Call } from "../engine/client";
 import { FIGURES } from "./figures";
 
 /** What each figure first shows, by id. */
 export type Starts = Record<string, unknown>;
+
+/** What the build works out for the page, and the page fetches once its first chart is up. */
+export interface Deferred {
+  datasets: SceneData[];
+  starts: Starts;
+}
 
 export async function prepareFigures(call: Call): Promise<Starts> {
   const starts: Starts = {};

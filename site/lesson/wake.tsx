@@ -4,14 +4,17 @@ import { Example } from "./example";
 import { FIGURES } from "./figures";
 import { Placed } from "./placed";
 import { startQuiz } from "./quiz";
-import type { Starts } from "./starts";
+import type { Deferred } from "./starts";
+// Every figure needs it, and fetching it with this file saves a round trip.
+import "./figures/parts/frame";
 
 export async function wake(part: HTMLElement): Promise<void> {
   const { figure: id, example: name } = part.dataset;
   if (id) {
-    const [module, starts] = await Promise.all([FIGURES[id]?.load(), import("deferred-data")]);
+    const [module, data] = await Promise.all([FIGURES[id]?.load(), import("deferred-data")]);
     // Unlike hydrating, rendering fills in the attributes and digits that the build-time picture leaves out.
-    if (module) render(<Placed id={id} module={module} start={(starts.default as Starts)[id]} />, part);
+    if (module)
+      render(<Placed id={id} module={module} start={(data.default as Deferred).starts[id]} />, part);
   } else if (name) {
     const code = part.querySelector("textarea")?.defaultValue ?? "";
     hydrate(<Example name={name} code={code} output={part.querySelector("samp")?.textContent ?? ""} />, part);

@@ -33,7 +33,7 @@ export function Figure({ start, actions }: FigureProps<Awaited<ReturnType<typeof
       {...{ model, actions }}
       answer={{ ...answer, sentence }}
       credit={model.scene.credit}
-      controls={<Presets model={model} stage={start.stage} label="Make it" />}
+      controls={<Presets model={model} stage={start.stage} label="Kind" />}
       stats={[
         ["leverage", "Leverage"],
         ["residual", "Residual"],

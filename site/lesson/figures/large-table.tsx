@@ -128,7 +128,7 @@ export function Figure({ start: { clean, prices, added }, actions }: FigureProps
       onReset={reset}
       controls={
         <>
-          <Slider label="Add one car at" stops={["no price", ...prices]} at={at} onSlide={setAt} />
+          <Slider label="One more car" stops={["none", ...prices]} at={at} onSlide={setAt} />
           <Choice label="Its miles" options={Object.keys(added)} chosen={mileage} onChoose={setMileage} />
         </>
       }

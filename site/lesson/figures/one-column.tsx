@@ -16,7 +16,7 @@ const RULES = [
   { name: "mad", text: "Median ± 3.5 MAD", tone: "huber", lane: 0.5, reach: 0.17 },
 ] as const;
 const BOX_LANE = 1.9;
-const VALUES: Range = [0, 200];
+const VALUES: Range = [0, 180];
 
 interface Drawing {
   limits: Record<(typeof RULES)[number]["name"], { low: number; high: number; flags: boolean }>;

@@ -1,7 +1,7 @@
 /** The charts of the quiz's predict-then-drag questions. Each sends a "reached" event at its target. */
 import { useEffect, useRef } from "preact/hooks";
 import { useChart } from "../../chart/model";
-import { Dot, Label } from "../../chart/parts/marks";
+import { Dot } from "../../chart/parts/marks";
 import { Scatter } from "../../chart/scatter";
 import type { FigureModule } from ".";
 import { Frame } from "./parts/frame";
@@ -41,9 +41,6 @@ function question(id: string): FigureModule<Stage> {
           <Scatter model={model} keepsPoints>
             <g ref={anchor}>
               <Dot x={x} y={y} radius={15} tone="ink" look="ring" />
-              <Label x={x} y={y} gap={21}>
-                drag here
-              </Label>
             </g>
           </Scatter>
         </Frame>

@@ -5,17 +5,8 @@ import { Example, type Outcome } from "../example";
 import { FIGURES } from "../figures";
 import { Placed } from "../placed";
 import type { Starts } from "../starts";
+import { economical } from "./economical";
 import type { Insert } from "./markdown";
-
-/** Drops what only a live figure needs: hooks for scripts, and digits finer than a pixel. */
-function economical(picture: string): string {
-  const rounded = (decimals: number) => (text: string) =>
-    text.replace(/\d+\.\d+/g, (number) => String(Number(Number(number).toFixed(decimals))));
-  return picture
-    .replace(/ data-[\w-]+(="[^"]*")?/g, "")
-    .replace(/ (d|[xy][12])="[^"%]*"|rotate\(.*?\)/g, rounded(0))
-    .replace(/="[-\d.]+%"/g, rounded(1));
-}
 
 export function insertsFor(call: Call, starts: Starts): Record<string, Insert> {
   return {
@@ -24,7 +15,7 @@ export function insertsFor(call: Call, starts: Starts): Record<string, Insert> {
       if (!module)
         throw new Error(`There is no figure "${id}". Choose from ${Object.keys(FIGURES).join(", ")}.`);
       const picture = economical(render(<Placed id={id} module={module} start={starts[id]} />));
-      return `<figure><div data-figure="${id}">${picture}</div>${caption && `<figcaption>${caption}</figcaption>`}</figure>`;
+      return `<figure id="figure-${id}"><div data-figure="${id}">${picture}</div>${caption && `<figcaption>${caption}</figcaption>`}</figure>`;
     },
     async example(name) {
       const code = (await import(`../examples/${name}.py`)).default.trim();

@@ -17,7 +17,7 @@ from leverline.seeded import Stream
 
 ROWS = 1000
 SPLITS = 40
-SEED = 2
+SEED = 1
 CUTOFFS = {"none": 1e9, "1": ROWS, "16/n": 16, "8/n": 8, "4/n": 4, "2/n": 2, "1/n": 1, "0.5/n": 0.5}
 """As multiples of 1/n."""
 

@@ -11,8 +11,8 @@ _NAMES = {"z_score": "z-score", "iqr": "box plot", "mad": "MAD"}
 
 def sample(n: int, seed: int = 3) -> Floats:
     """Simulated values about 50, of which the last is far out."""
-    values = (50 + 7 * Stream(seed).normal(n)).round(1)
-    values[-1] = 100
+    values = (50 + 11 * Stream(seed).normal(n)).round(1)
+    values[-1] = 120
     return values
 
 

@@ -46,7 +46,7 @@ def staged(name: str) -> Staged:
         "masking": ({"Start": (22, 8)}, [-1, 26], [-5, 55]),
         "resistant": ({"Far in y": (9, 110), "Far in x": (70, 5)}, [-2, 74], [-10, 160]),
         "predict-upwards": ({"Start": off_trend(5.5, 0), "Target": off_trend(5.5, 35)}, [-1, 12], [0, 58]),
-        "predict-outwards": ({"Start": off_trend(19, 30), "Target": off_trend(60, 30)}, [-2, 64], [-5, 175]),
+        "predict-outwards": ({"Start": off_trend(19, 30), "Target": off_trend(60, 30)}, [-2, 64], [-5, 215]),
     }[name]
     return _staged(*trend(), presets, x_range, y_range)
 

@@ -8,6 +8,8 @@ import { GuessTools, Tool } from "../../../chart/tools";
 import { EngineStatus } from "../../../engine/status";
 import { Announcement } from "../../../ui/announcement";
 import type { Live } from "./answer";
+// Reached from every figure, the shared parts stay in one file instead of being cut into many small ones.
+import "../../../chart/scatter";
 import "../../../chart/chart.css";
 import "./frame.css";
 
