@@ -144,6 +144,7 @@ OWN = {
     "interactions.csv": (PLAIN, "y ~ h:g + g + h + x:h", {"errors": "hc3"}, []),
     "no intercept.csv": (PLAIN, "y ~ 0 + g + C(w) + I(x > 5)", {"reference": {"w": "2"}, "cluster": "z"}, []),
     "aliased.csv": (PLAIN, "y ~ x + I(2 * x) + h + z:h + z", {"filter": 'h == "U"'}, []),
+    "one level.csv": (PLAIN, "y ~ 0 + flag + g", {"filter": "flag"}, []),
     "mean.csv": (PLAIN, "y ~ 1", {"filter": "not (flag == TRUE and log(z) > 1) or x in (3, -1)"}, []),
     "levels.csv": (
         PLAIN,

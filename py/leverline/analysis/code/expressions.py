@@ -4,10 +4,12 @@ Only the parsed tree is written out, never the user's text, so nothing typed can
 """
 
 from abc import ABC, abstractmethod
-from itertools import pairwise
+from itertools import pairwise, product
 
 from leverline.analysis.code.conversions import Value, value_at
 from leverline.model.arithmetic import evaluate
+from leverline.model.coding import as_levels
+from leverline.model.design import Design
 from leverline.model.parser import read_date
 from leverline.model.syntax import AS_CATEGORY, COMPARISONS, Node
 from leverline.tables.column import Column, date_text
@@ -105,6 +107,31 @@ class Speller(ABC):
         if column.kind == "date" and constant.kind != "date":
             return self.value(read_date(text), "date")
         return self.spell(node)
+
+
+def spell_columns(design: Design, speller: Speller) -> dict[str, str]:
+    """An expression for each column of the coding, in its order."""
+    coding, formula = design.coding, design.formula
+    factors: dict[str, list[str]] = {}
+    for label, node in formula.variables.items():
+        if label not in coding.levels:
+            factors[label] = [speller.operand(node)]
+            continue
+        column = speller.computed(node)
+        levels, codes = as_levels(column, design.position)
+        examples = dict(zip(codes.tolist(), design.position.tolist(), strict=True))
+        values = (value_at(column, examples[levels.index(level)]) for level in coding.levels[label])
+        factors[label] = [
+            f"({speller.operand(node)} == {speller.value(value, column.kind)})" for value in values
+        ]
+    expressions = ["1.0"] * formula.has_intercept
+    for term, dummies in zip(formula.terms, coding.dummies, strict=True):
+        parts = [
+            factors[label][used.start if used is not None else 0 :]
+            for label, used in zip(term, dummies, strict=True)
+        ]
+        expressions += [" * ".join(reversed(chosen)) for chosen in product(*reversed(parts))]
+    return dict(zip(coding.columns, expressions, strict=True))
 
 
 def _is_wrapper(node: Node) -> bool:

@@ -1,13 +1,10 @@
 """A Python script for the final model, on pandas and statsmodels."""
 
-import itertools
-
 from leverline import words
-from leverline.analysis.code.conversions import Conversion, value_at
+from leverline.analysis.code.conversions import Conversion
+from leverline.analysis.code.expressions import spell_columns
 from leverline.analysis.code.python_syntax import HELPERS, PythonSpeller, python_text
 from leverline.analysis.code.recipe import DIFFERS, MATCHES, Recipe, Step, packed, script
-from leverline.model.coding import as_levels
-from leverline.model.design import Design
 from leverline.model.rule import parse_rule
 from leverline.tables.origin import Origin
 
@@ -18,7 +15,7 @@ _SHEET = """def as_text(cell):
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-sheet = CalamineWorkbook.from_path(path).get_sheet_by_name({part})
+sheet = CalamineWorkbook.from_path(path).get_sheet_by_name({part}, load_merged_cells=False)
 records = [[]] * sheet.start[0] + [[as_text(cell) for cell in row] for row in sheet.to_python()]"""
 
 
@@ -159,7 +156,7 @@ def _rows_used(recipe: Recipe, py: PythonSpeller) -> list[str]:
 
 def _model(recipe: Recipe, py: PythonSpeller) -> list[str]:
     analysis, design = recipe.outcome.analysis, recipe.outcome.after.design
-    columns = _columns(design, py)
+    columns = spell_columns(design, py)
     lines = ["# Fit. The columns are written out, as statsmodels' formulas code categories differently."]
     lines += ["columns = {", *(f"    {python_text(name)}: {columns[name]}," for name in design.names), "}"]
     lines.append("X = pd.DataFrame(columns, data.index).astype(float)")
@@ -172,29 +169,6 @@ def _model(recipe: Recipe, py: PythonSpeller) -> list[str]:
         lines.append(f"groups = pd.factorize({py.column(analysis.cluster)})[0]")
         options = ', cov_type="cluster", cov_kwds={"groups": groups}, use_t=True'
     return [*lines, f'model = {model}.fit(method="qr"{options})', "print(model.summary())"]
-
-
-def _columns(design: Design, py: PythonSpeller) -> dict[str, str]:
-    """An expression for each column of the coding, in its order."""
-    coding, formula = design.coding, design.formula
-    factors: dict[str, list[str]] = {}
-    for label, node in formula.variables.items():
-        if label not in coding.levels:
-            factors[label] = [py.operand(node)]
-            continue
-        column = py.computed(node)
-        levels, codes = as_levels(column, design.position)
-        examples = dict(zip(codes.tolist(), design.position.tolist(), strict=True))
-        values = (value_at(column, examples[levels.index(level)]) for level in coding.levels[label])
-        factors[label] = [f"({py.operand(node)} == {py.value(value, column.kind)})" for value in values]
-    expressions = ["1.0"] * formula.has_intercept
-    for term, dummies in zip(formula.terms, coding.dummies, strict=True):
-        parts = [
-            factors[label][used.start if used is not None else 0 :]
-            for label, used in zip(term, dummies, strict=True)
-        ]
-        expressions += [" * ".join(reversed(chosen)) for chosen in itertools.product(*reversed(parts))]
-    return dict(zip(coding.columns, expressions, strict=True))
 
 
 def _check(recipe: Recipe) -> list[str]:

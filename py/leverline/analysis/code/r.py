@@ -3,11 +3,13 @@
 import numpy as np
 
 from leverline import words
+from leverline.analysis.code.expressions import spell_columns
 from leverline.analysis.code.r_reading import convert, read_cells
 from leverline.analysis.code.r_syntax import HELPERS, RSpeller, r_text
 from leverline.analysis.code.recipe import DIFFERS, MATCHES, Recipe, Step, comment, packed, script
 from leverline.analysis.fit import Fit
 from leverline.model.coding import as_levels
+from leverline.model.design import Design
 from leverline.model.rule import parse_rule
 from leverline.model.syntax import TRANSFORMS, Node
 
@@ -69,27 +71,14 @@ def _rows_used(recipe: Recipe, r: RSpeller) -> list[str]:
 def _model(recipe: Recipe, r: RSpeller) -> list[str]:
     analysis, fit = recipe.outcome.analysis, recipe.outcome.after
     design = fit.design
-    lines = ["# Fit. The first level of a category is its reference." if design.coding.levels else "# Fit."]
-    variables = {}
-    for label, node in design.formula.variables.items():
-        levels = design.coding.levels.get(label)
-        if levels is None:
-            variables[label] = _variable(node, r)
-        elif len(levels) == 1:
-            # R refuses a factor with one level, whose only dummy is all ones.
-            variables[label] = f"as.numeric(!is.na({r.spell(node)}))"
-        elif r.computed(node).kind == "category":
-            variables[label] = name = r.column(node.columns[0])
-            lines.append(
-                f"data${name} <- factor(data${name}, levels = {r.listed(list(map(r_text, levels)))})"
-            )
-        else:
-            place = as_levels(r.computed(node), design.position)[0].index(levels[0])
-            is_logical = r.computed(node).kind == "boolean"
-            factor = f"factor({r.spell(node, is_guarded=False)})"
-            natural = _variable(node, r) if is_logical else factor
-            variables[label] = f"relevel({factor}, ref = {place + 1})" if place else natural
-    arguments = [f"{_variable(design.formula.response, r)} ~ {_terms(fit, variables)}", "data"]
+    if _is_coded_alike(design):
+        lines, terms = _terms(design, r)
+    else:
+        lines = ["# Fit. The columns are written out, as R would not make the same ones from this formula."]
+        columns = spell_columns(design, r)
+        terms = [f"as.numeric({columns[name]})" for name in design.names[design.has_intercept :]]
+    right = _sum(["0"] * (not design.has_intercept) + terms or ["1"])
+    arguments = [f"{_variable(design.formula.response, r)} ~ {right}", "data"]
     if analysis.weights:
         arguments.append(f"weights = as.numeric({r.column(analysis.weights)})")
     if _is_nearly_singular(fit):
@@ -110,19 +99,41 @@ def _variable(node: Node, r: RSpeller) -> str:
     )
 
 
-def _terms(fit: Fit, variables: dict[str, str]) -> str:
-    design = fit.design
-    with_columns = set(design.coding.columns.values())
-    terms = [term for term in design.formula.terms if ":".join(term) in with_columns]
-    parts = [":".join(variables[label] for label in term) for term in terms]
-    # R orders the columns of an interaction by where its variables first appear.
+def _is_coded_alike(design: Design) -> bool:
+    """R refuses a factor with one level, and orders an interaction by where its variables first appear.
+
+    It would also take g and C(g), which are spelled alike here, for one variable.
+    """
+    terms, levels = design.formula.terms, design.coding.levels
+    are_distinct = len({design.formula.variables[label].columns for label in levels}) == len(levels)
     seen = list(dict.fromkeys(label for term in terms for label in term))
-    if any(list(term) != sorted(term, key=seen.index) for term in terms):
-        parts.insert(0, "-" + ":".join(text for label, text in variables.items() if label in seen))
+    is_in_order = all(list(term) == sorted(term, key=seen.index) for term in terms)
+    return is_in_order and are_distinct and all(len(own) > 1 for own in levels.values())
+
+
+def _terms(design: Design, r: RSpeller) -> tuple[list[str], list[str]]:
+    """The lines that declare the factors, and the formula's terms."""
+    lines = ["# Fit. The first level of a category is its reference." if design.coding.levels else "# Fit."]
+    variables = {label: _variable(node, r) for label, node in design.formula.variables.items()}
+    for label, levels in design.coding.levels.items():
+        node = design.formula.variables[label]
+        column = r.computed(node)
+        if column.kind == "category":
+            variables[label] = name = r.column(node.columns[0])
+            listed = r.listed(list(map(r_text, levels)))
+            lines.append(f"data${name} <- factor(data${name}, levels = {listed})")
+        elif place := as_levels(column, design.position)[0].index(levels[0]):
+            variables[label] = f"relevel(factor({r.spell(node)}), ref = {place + 1})"
+        elif column.kind != "boolean":
+            variables[label] = f"factor({r.spell(node)})"
+    return lines, [":".join(variables[label] for label in term) for term in design.formula.terms]
+
+
+def _sum(terms: list[str]) -> str:
     lines = [""]
-    for part in ["0"] * (not design.has_intercept) + parts or ["1"]:
+    for term in terms:
         lines += [""] * (len(lines[-1]) > 60)
-        lines[-1] += f" {part} +"
+        lines[-1] += f" {term} +"
     return "\n ".join(lines)[1:-2]
 
 

@@ -72,7 +72,8 @@ svg .axis { fill: var(--ink); }
 .line.data { stroke-width: 1.2; }
 .dots { stroke-width: 6; stroke-linecap: round; }
 .dots.many { stroke-width: 3; }
-.dots.matter:not(.many) { stroke-width: 8; }
+.dots.matter { stroke-width: 8; }
+.dots.matter.many { stroke-width: 5; }
 .area { fill: currentColor; }
 .tag {
   fill: currentColor; stroke: var(--paper); stroke-width: 3.5; stroke-linejoin: round; paint-order: stroke;
@@ -85,11 +86,12 @@ pre { margin: 0; padding: 0 1rem 1rem; white-space: pre-wrap; }
 @media print {
   :root { color-scheme: light; --paper: #fff; font-size: 10pt; }
   body { max-width: none; padding: 0; }
-  h2, h3, summary { break-after: avoid; }
+  h2, h3, h3 + .note, summary { break-after: avoid; }
   figure, tr, li, .summary { break-inside: avoid; }
   .scroll { overflow: visible; background: none; }
   th, td { padding: .25rem .45rem; }
   tbody th { min-width: 6rem; overflow-wrap: anywhere; }
+  .summary { border: 1px solid var(--rule); }
   .figures { grid-template-columns: 1fr 1fr; }
   details { background: none; }
   details::details-content { content-visibility: visible; }

@@ -10,6 +10,8 @@ from leverline.analysis.marks import Axis, Figure, Line, Points, Rectangles
 from leverline.analysis.report.markup import Markup, joined, tag
 from leverline.arrays import Floats
 
+Pixel = tuple[float, float]
+
 _WIDTH, _HEIGHT = 380, 280
 _RIGHT, _TOP, _BOTTOM = 372, 26, 236
 _LETTER, _LINE = 7.2, 14  # The room that a letter of a label takes.
@@ -29,17 +31,17 @@ class _Canvas:
         axis = self.figure.y
         return np.round(_BOTTOM - (values - axis.low) / (axis.high - axis.low) * (_BOTTOM - _TOP), 1)
 
-    def pixels(self, mark: Points | Line) -> list[tuple[float, float]]:
+    def pixels(self, mark: Points | Line) -> list[Pixel]:
         return list(zip(self.across(mark.x).tolist(), self.up(mark.y).tolist(), strict=True))
 
-    def label(self, text: str, x: float, y: float, role: str, rises: tuple[int, ...]) -> Markup | None:
-        """Beside a point, clear of other labels and if possible of the fitted lines; nowhere if none fits."""
+    def label(self, text: str, points: list[Pixel], role: str, rises: tuple[int, ...]) -> Markup | None:
+        """Beside one of the points, clear of other labels and if possible of the fitted lines, or nowhere."""
         width = len(text) * _LETTER
-        sides = [(x + 7, x + 7, None), (x - 7 - width, x - 7, "end")]
         places = [
             (start, y - rise, edge, anchor)
+            for x, y in points
             for rise in rises
-            for start, edge, anchor in sides
+            for start, edge, anchor in ((x + 7, x + 7, None), (x - 7 - width, x - 7, "end"))
             if self.left <= start <= _RIGHT - width and self._is_free(start, start + width, y - rise)
         ]
         if not places:
@@ -76,16 +78,22 @@ def svg(figure: Figure) -> Markup:
             shapes.append(tag("path", d=path, class_=f"dots {mark.role}" + " many" * (len(mark.row) > 300)))
     for mark in reversed(figure.marks):
         if isinstance(mark, Points):
-            named = zip(mark.labels, canvas.pixels(mark), strict=False) if mark.labels else ()
-            labels += [canvas.label(text, x, y, mark.role, (-4, 8, -16)) for text, (x, y) in named]
+            named = zip(mark.labels, canvas.pixels(mark), strict=False)
+            labels += [canvas.label(text, [point], mark.role, (-4, 8, -16)) for text, point in named]
         elif isinstance(mark, Line) and mark.label:
-            labels.append(
-                canvas.label(mark.label, *canvas.pixels(mark)[-1], mark.role, (6, -16, 20, -30, 34, -44, -58))
-            )
+            labels.append(canvas.label(mark.label, _along(canvas.pixels(mark)), mark.role, (6, -16)))
     view = f"0 0 {_WIDTH} {_HEIGHT}"
     return tag(
         "svg", _axes(canvas, up_ticks), shapes, labels, viewBox=view, role="img", aria_label=figure.title
     )
+
+
+def _along(path: list[Pixel]) -> list[Pixel]:
+    """Places for a line's label, from its end back towards its start."""
+    if len(path) != 2:
+        return path[::-4]
+    (x0, y0), (x1, y1) = path
+    return [(round(x1 + (x0 - x1) * step / 8, 1), round(y1 + (y0 - y1) * step / 8, 1)) for step in range(6)]
 
 
 def _rectangles(mark: Rectangles, canvas: _Canvas) -> Markup:
