@@ -32,7 +32,7 @@ function PasteDialog({ onData, onClose }: { onData(data: SceneData): void; onClo
         <textarea
           aria-label="Two columns"
           rows={9}
-          autofocus
+          data-autofocus
           spellcheck={false}
           placeholder={"hours\tscore\n1.5\t52\n3\t61\n4.5\t74"}
           onInput={(event) => setText(event.currentTarget.value)}

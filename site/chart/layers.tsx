@@ -34,6 +34,8 @@ function mapBox(frame: Frame, { view, resolution }: InfluenceMap) {
 
 export function MapRegions({ map }: { map: InfluenceMap }) {
   const { left, bottom, across, up } = mapBox(useFrame(), map);
+  // The map of the data that were just replaced may lie beyond what SVG can place.
+  if (!(Math.hypot(left, bottom, across, up) < 1e9)) return null;
   return (
     <g data-layer="map" class="tone-map" transform={`matrix(${across} 0 0 ${up} ${left} ${bottom})`}>
       {map.regions.map(({ kind, label, outline }, index) => (

@@ -7,14 +7,19 @@ const SPARE = 20;
 
 function fill(holder: HTMLElement): void {
   const plot = holder.querySelector(".plot");
-  if (!plot || holder.querySelector("[data-pointer=dragging]")) return;
-  const before = holder.style.getPropertyValue(PROPERTY);
-  holder.style.setProperty(PROPERTY, `${TALL}px`);
-  const room = innerHeight - (holder.offsetHeight - TALL);
-  const height = Math.max(LOWEST, Math.min(room - SPARE, 1.25 * plot.clientWidth));
-  const leeway = room - Number.parseFloat(before);
-  const stillFits = leeway >= 0 && leeway <= 3 * SPARE;
-  holder.style.setProperty(PROPERTY, stillFits ? before : `${Math.floor(height)}px`);
+  if (!plot || holder.querySelector("[data-pointer=dragging], [data-presenting]")) return;
+  const before = Number.parseFloat(holder.style.getPropertyValue(PROPERTY));
+  const heightWith = (plotHeight: number) => {
+    holder.style.setProperty(PROPERTY, `${plotHeight}px`);
+    return holder.offsetHeight;
+  };
+  // A figure may stack several plots.
+  const tall = heightWith(TALL);
+  const rows = Math.round((heightWith(2 * TALL) - tall) / TALL);
+  const room = innerHeight - (tall - rows * TALL);
+  const leeway = room - rows * before;
+  const height = Math.max(LOWEST, Math.min((room - SPARE) / rows, 1.5 * plot.clientWidth));
+  heightWith(leeway >= 0 && leeway <= 3 * SPARE ? before : Math.floor(height));
 }
 
 /** Keeps the plot inside `holder` filling the window, as that and the text around the plot change. */

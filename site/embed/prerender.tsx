@@ -1,14 +1,12 @@
 import { render } from "preact-render-to-string";
 import type { Call } from "../engine/client";
-import { FIGURES } from "../lesson/figures";
+import { prepareFigures } from "../lesson/starts";
 import { figureFile } from "./figure-source";
 
 export async function prerender(call: Call) {
-  const files: Record<string, string> = {};
-  for (const [id, { load }] of Object.entries(FIGURES))
-    files[figureFile(id)] = JSON.stringify(await (await load()).prepare(call));
+  const starts = Object.entries(await prepareFigures(call));
   return {
-    files,
+    files: Object.fromEntries(starts.map(([id, start]) => [figureFile(id), JSON.stringify(start)])),
     title: "A Leverline chart",
     description: "Drag a point and watch the fit follow.",
     body: render(

@@ -23,7 +23,14 @@ export function WayOut({ fragment, offersFiles }: { fragment: string; offersFile
       {isBlocked && (
         <Dialog title="Open in Leverline" onClose={() => setBlocked(false)}>
           <p class="note">This page lets no chart open a tab. Copy this address into a new one.</p>
-          <textarea aria-label="Address" readOnly autofocus rows={4} value={address} onFocus={selectAll} />
+          <textarea
+            aria-label="Address"
+            readOnly
+            data-autofocus
+            rows={4}
+            value={address}
+            onFocus={selectAll}
+          />
         </Dialog>
       )}
     </div>

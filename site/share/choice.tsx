@@ -8,7 +8,7 @@ export interface ChoiceProps<T extends string> {
 
 export function Choice<T extends string>({ legend, options, value, onChoose }: ChoiceProps<T>) {
   return (
-    <fieldset class="row switches" aria-label={legend}>
+    <fieldset class="row share-choice" aria-label={legend}>
       <span class="row-title">{legend}</span>
       {(Object.keys(options) as T[]).map((option) => (
         <label key={option} class="switch">

@@ -16,14 +16,14 @@ import { useSite } from "./site-field";
 import { modelOf, stateOf } from "./state";
 
 const CONTROL_NAMES: Record<Control, string> = {
-  readouts: "Numbers and sentence",
+  readouts: "Readouts",
   points: "Edit points",
   zoom: "Zoom",
   layers: "Layer switches",
   fits: "Fit switches",
   data: "Paste data",
   guess: "Guess the line",
-  figure: "Full screen and save",
+  figure: "Full screen, save",
 };
 
 interface EmbedDialogProps extends Subject {
@@ -55,6 +55,7 @@ export function EmbedDialog({ problem, preview, children, onClose, ...subject }:
           <Choice<Theme> legend="Theme" options={THEMES} value={theme} onChoose={setTheme} />
         </div>
         <div class="dialog-body embed-output">
+          {field}
           {problem ? (
             <p class="problem" role="alert">
               {problem}
@@ -62,7 +63,6 @@ export function EmbedDialog({ problem, preview, children, onClose, ...subject }:
           ) : (
             <EmbedOutput {...subject} settings={settings} site={site} preview={shown} />
           )}
-          {field}
         </div>
       </div>
     </Dialog>
@@ -98,7 +98,7 @@ export function ChartEmbedDialog(props: { original: ChartModel; datasets: SceneD
       onClose={props.onClose}
     >
       <p class="share-lead">
-        Readers start from the preview as you leave it. <strong>The snippet contains the data.</strong>
+        Readers get what the preview shows. <strong>The snippet contains the data.</strong>
       </p>
       <DataTools model={model} datasets={props.datasets} />
       <LayerSwitches model={model} legend="Layers" layers={Object.keys(LAYERS) as Layer[]} />

@@ -22,7 +22,7 @@ interface OutputProps extends Subject {
 
 const FORMS = { iframe: "Iframe", script: "Script", picture: "Picture and link" };
 const ADVICE = {
-  iframe: "Works wherever you can paste HTML. The plot fills the frame’s height.",
+  iframe: "For any page that takes HTML. The plot fills the frame’s height.",
   script: "Sizes itself, and all the charts on a page share one download. The page must allow scripts.",
   picture: "For Medium, Substack and email: add the picture, give it the alt text, and link it to the chart.",
 };

@@ -13,6 +13,8 @@ export function Dialog({ title, onClose, children }: DialogProps) {
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
+    // Browsers refuse `autofocus` in an embed's frame.
+    element?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
     // Closing, unlike removing, returns focus to the button that opened it.
     return () => element?.close();
   }, []);

@@ -5,14 +5,14 @@ import gzip
 import json
 import re
 from importlib.resources import files
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 from leverline.analysis.scene.data import SceneData
 from leverline.errors import LeverlineError, LimitError
 from leverline.jsonable import jsonable
 
 _FORMAT = json.loads(files("leverline.analysis.scene").joinpath("sharing.json").read_bytes())
-_HEIGHT = 620
+_HEIGHT = 720
 """Holds the usual controls on a phone."""
 
 
@@ -26,15 +26,13 @@ def pack(scene: SceneData) -> str:
 
 
 def site_folder(address: str) -> str:
-    """The folder that holds the site, from the address of any of its pages."""
-    try:
-        parts = urlsplit(address.strip())
-    except ValueError:
-        parts = None
-    if not parts or parts.scheme not in ("http", "https", "") or (parts.scheme and not parts.netloc):
+    """The folder that holds the site, from the address or path of any of its pages."""
+    folder = re.sub(r"(^|(?<=/))[^/]*\.(html|js)$", "", re.split(r"[?#]", address.strip())[0]) or "."
+    if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", folder):
+        folder = f"https://{folder}"
+    if not re.fullmatch(r"https?://(\w|\[[\da-f:]+\])\S*|[^:\s]+", folder, re.IGNORECASE):
         raise LeverlineError(f"'{address}' is not a site's address. Start it with https://, or give a path.")
-    folder = re.sub(r"[^/]*\.(html|js)$", "", parts.path).rstrip("/")
-    return parts._replace(path=f"{folder}/" if parts.path else "/", query="", fragment="").geturl()
+    return f"{folder.rstrip('/')}/"
 
 
 def snippet(kind: str, scene: SceneData, *, site: str, theme: str) -> str:
