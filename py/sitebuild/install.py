@@ -9,6 +9,15 @@ from pathlib import Path
 from sitebuild.project import NODE_MODULES, ROOT, VENV, VENV_PYTHON, BuildError, digest, run
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# For tests and benchmarks: the browser talks to loopback only.
+CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+]
 
 
 def install_dependencies() -> None:

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from workbenches import Workbench
 
-from sitebuild.install import browser_on_path
+from sitebuild.install import CHROMIUM_FLAGS, browser_on_path
 from sitebuild.pages import build_embed_script, build_page
 from sitebuild.prerender import Prerendered
 from sitebuild.project import NODE_MODULES
@@ -21,14 +22,6 @@ from sitebuild.site import build_site, write_site
 
 HARNESS = Path(__file__).parent / "harness"
 PATIENCE_MS = 60_000
-CHROMIUM_FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
-]
 REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
   console.error(`CSP violation: ${event.violatedDirective} ${event.blockedURI}`))"""
 
@@ -192,3 +185,17 @@ def axe():
         ]
 
     return violations
+
+
+@pytest.fixture(scope="module")
+def shared_bench(new_module_page, site):
+    return Workbench(new_module_page(), site + "workbench.html")
+
+
+@pytest.fixture
+def bench(shared_bench):
+    """An empty workbench on a page that the module shares, so that Python starts only once."""
+    yield shared_bench
+    shared_bench.page.keyboard.press("Escape")
+    shared_bench.hold_back(None)
+    shared_bench.erase()

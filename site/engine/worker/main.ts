@@ -7,6 +7,7 @@ import { type Interpreter, startInterpreter } from "./interpreter";
 import { installPack } from "./packs";
 
 const PROGRESS_INTERVAL_MS = 50;
+const WARM_UP = "import sitecustomize; sitecustomize.import_numpy(); import leverline.browser.scene";
 
 let interpreter: Interpreter;
 let dispatch: PyCallable;
@@ -44,7 +45,7 @@ async function handle(request: Request): Promise<void> {
       interpreter.pyodide.runPython("__import__('sys').path_importer_cache.clear()");
       return;
     case "warm":
-      interpreter.pyodide.runPython("__import__('sitecustomize').import_numpy()");
+      interpreter.pyodide.runPython(WARM_UP);
       dispatch = interpreter.pyodide.pyimport("leverline.browser.dispatch.dispatch");
       return reply({ type: "ready" });
     case "call":

@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { Engine, engine, latest } from "../../../site/engine/client";
 import { EngineStatus } from "../../../site/engine/status";
+import { saveOfflineCopy } from "../../../site/offline/save";
 import "../../../site/styles/tokens.css";
 
 const statuses: unknown[] = [];
@@ -12,5 +13,5 @@ engine.onReset(({ kind }) => resets.push(kind));
 const outcome = (call: Promise<unknown>) =>
   call.catch(({ kind, message, details }) => ({ kind, message, details }));
 
-Object.assign(window, { Engine, engine, latest, outcome, resets, statuses });
+Object.assign(window, { Engine, engine, latest, outcome, resets, saveOfflineCopy, statuses });
 render(<EngineStatus />, document.querySelector("main") as Element);

@@ -1,0 +1,170 @@
+"""The single file, and the site without a network."""
+
+import shutil
+
+import openpyxl
+import pytest
+from charts import Chart, by_refitting
+from playwright.sync_api import expect
+
+from sitebuild.offline import service_worker
+from sitebuild.pages import build_page
+from sitebuild.prerender import Prerendered
+from sitebuild.project import ROOT
+from sitebuild.runtime import build_runtime, package_files
+from sitebuild.site import write_site
+
+FILE = "leverline-offline.html"
+HARNESS = ROOT / "tests" / "browser" / "harness"
+
+
+def expect_ready(page):
+    expect(page.locator("html")).to_have_attribute("data-engine", "ready", timeout=60_000)
+
+
+def assert_drags_rightly(page):
+    expect_ready(page)
+    chart = Chart(page.locator('[data-chart="main"]'))
+    x, y, selected = chart.points()
+    chart.drag_to(x.min(), y.max())
+    chart.settle()
+    moved = chart.points()
+    assert moved[0][selected] != x[selected]
+    for name in ("slope", "leverage", "cooks-distance"):
+        assert chart.readout(name) == pytest.approx(by_refitting(*moved)[name])
+
+
+def wait_for_service_worker(page):
+    page.wait_for_function("() => navigator.serviceWorker.controller")
+
+
+@pytest.fixture
+def alone(dist, tmp_path):
+    return shutil.copy(dist / FILE, tmp_path / "my copy.html").as_uri()
+
+
+@pytest.fixture
+def unplugged(new_page):
+    page, requests = new_page(offline=True), []
+    page.on("request", lambda request: requests.append(request.url[:200]))
+    yield page
+    assert [url for url in requests if not url.startswith(("data:", "blob:")) and ".html" not in url] == []
+
+
+def save(page, folder, action):
+    with page.expect_download() as download:
+        action()
+    download.value.save_as(folder / download.value.suggested_filename)
+    return folder / download.value.suggested_filename
+
+
+def click_new_link(page, href):
+    page.evaluate(
+        "(href) => document.body.appendChild(Object.assign(document.createElement('a'), { href })).click()",
+        href,
+    )
+
+
+def test_the_file_is_small_enough_and_draws_without_scripts(dist, alone, new_page):
+    assert (dist / FILE).stat().st_size <= 15_000_000
+    page = new_page(java_script_enabled=False)
+    page.goto(alone)
+    expect(page.locator('[data-chart="main"] [data-line="with"]').first).to_be_attached()
+    expect(page.locator('[data-chart="main"] [data-readout="slope"]')).to_be_visible()
+
+
+def test_the_file_drags_rightly_and_so_does_the_copy_that_it_saves(alone, unplugged, tmp_path):
+    unplugged.goto(alone)
+    assert_drags_rightly(unplugged)
+    assert "NumPy Developers" in save(
+        unplugged, tmp_path, lambda: click_new_link(unplugged, "licenses.txt")
+    ).read_text(encoding="utf-8")
+    copy = save(unplugged, tmp_path, lambda: click_new_link(unplugged, FILE))
+    unplugged.goto(copy.as_uri())
+    assert_drags_rightly(unplugged)
+
+
+def test_the_files_workbench_opens_a_csv_and_a_spreadsheet(alone, unplugged, tmp_path):
+    rows = [["x", "y"], *([x, 2 * x + x % 3] for x in range(1, 20)), [40, -50]]
+    (tmp_path / "a.csv").write_text("".join(f"{x},{y}\n" for x, y in rows))
+    book = openpyxl.Workbook()
+    for row in [rows[0], *rows[:0:-1]]:
+        book.active.append(row)
+    book.save(tmp_path / "b.xlsx")
+
+    unplugged.goto(alone)
+    unplugged.get_by_role("link", name="Workbench", exact=True).first.click()
+    unplugged.wait_for_url("**/*?page=workbench")
+    for name, wild_row in (("a.csv", "20"), ("b.xlsx", "1")):
+        expect_ready(unplugged)
+        unplugged.set_input_files("input[type=file][data-open]", tmp_path / name)
+        expect(unplugged.locator("[data-row]").first).to_have_attribute("data-row", wild_row, timeout=60_000)
+    unplugged.get_by_role("link", name="Lesson", exact=True).first.click()
+    expect(unplugged.locator('[data-chart="main"]')).to_be_visible()
+
+
+def test_a_copy_saved_from_the_site_opens_on_its_fragment(
+    dist, harness_dist, serve, page, unplugged, tmp_path
+):
+    folder = shutil.copytree(harness_dist, tmp_path / "site")
+    shutil.copy(dist / FILE, folder)
+    page.goto(serve(folder, "/sub/").address + "engine.html")
+    fragment = 'note=$&"><b>'
+    copy = save(page, tmp_path, lambda: page.evaluate("(text) => saveOfflineCopy(text)", fragment))
+    unplugged.goto(copy.as_uri())
+    assert unplugged.evaluate("decodeURIComponent(location.hash)") == f"#{fragment}"
+
+    (folder / FILE).unlink()
+    assert "could not be downloaded" in page.evaluate("saveOfflineCopy().catch((error) => error.message)")
+
+
+def test_the_site_reloads_with_its_server_gone(dist, serve, new_page):
+    server, page = serve(dist, "/sub/"), new_page(service_worker=True)
+    page.goto(server.address)
+    wait_for_service_worker(page)
+    page.context.new_cdp_session(page).send("Network.clearBrowserCache")
+    server.prefix = "/gone/"
+    page.context.set_offline(True)
+    page.reload()
+    assert_drags_rightly(page)
+
+
+def publish(folder, number):
+    """A release whose page and whose lazily fetched pack both carry its number."""
+    probe = {"leverline/browser/probe.py": f"def release():\n    return {number}".encode()}
+    runtime = build_runtime(package_files() | probe)
+    page = Prerendered(f"Release {number}", "", "<main></main>")
+    files = runtime.files | build_page("index", HARNESS / "main.tsx", page, runtime).files
+    write_site(folder, files | {"service-worker.js": service_worker(files)})
+
+
+def test_a_new_release_takes_over_while_an_open_tab_keeps_its_own(serve, new_page, tmp_path):
+    publish(tmp_path, 1)
+    address = serve(tmp_path, "/sub/").address
+    old = new_page(service_worker=True)
+    old.goto(address)
+    old.evaluate("caches.open('another site')")
+    old.evaluate("engine.start()")
+    wait_for_service_worker(old)
+    old.evaluate("navigator.serviceWorker.oncontrollerchange = () => { window.isReplaced = true; }; 0")
+    first = old.evaluate("caches.keys()")
+
+    publish(tmp_path, 2)
+    old.context.new_cdp_session(old).send("Network.clearBrowserCache")
+    new = old.context.new_page()
+    new.goto(address)
+    assert new.title() == "Release 2"
+    assert new.evaluate("engine.call('probe.release')") == 2
+    old.wait_for_function("() => window.isReplaced")
+    old.evaluate("engine.start('probe')")
+    expect_ready(old)
+    assert old.evaluate("engine.call('probe.release')") == 1
+
+    old.close()
+    # The reloading tab still counts as open while its first reload begins.
+    for _ in range(10):
+        new.reload()
+        if first[1] not in (kept := new.evaluate("caches.keys()")):
+            break
+    assert len(kept) == 2
+    assert set(kept) & set(first) == {"another site"}
