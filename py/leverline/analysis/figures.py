@@ -22,9 +22,9 @@ from leverline.analysis.marks import (
     straight,
     upright,
 )
-from leverline.analysis.planes import Plane, plane
+from leverline.analysis.planes import Plane, line_through, plane
 from leverline.analysis.ranked import id_texts
-from leverline.arrays import Floats, Integers
+from leverline.arrays import Floats, Integers, Mask
 from leverline.diagnostics.columns import box
 from leverline.diagnostics.refit import all_but, refit
 from leverline.diagnostics.shortlist import short_list
@@ -102,14 +102,12 @@ def _axes(points: Plane, *, x: tuple[float, ...] = (), y: tuple[float, ...] = ()
     return axis_around(points.x_label, points.x, *x), axis_around(points.y_label, points.y, *y)
 
 
-def _both_lines(request: _Request, x: Axis, y: Axis, *, through_origin: bool) -> list[Mark]:
+def _both_lines(request: _Request, x: Axis, y: Axis) -> list[Mark]:
     """Each line has its fit's coefficient as slope, and passes through the mean of the rows in that fit."""
     solution, points = request.fit.solution, request.plane
 
-    def line(slope: float, kept: slice | Integers) -> tuple[float, float]:
-        weights = None if solution.weights is None else solution.weights[kept]
-        level = 0 if through_origin else np.average(points.y[kept] - slope * points.x[kept], weights=weights)
-        return float(level), slope
+    def line(slope: float, kept: Mask | slice) -> tuple[float, float]:
+        return line_through(request.fit, points, slope, kept).intercept, slope
 
     size = len(request.chosen)
     whole = line(float(solution.coefficients[points.coefficient]), slice(None))
@@ -119,14 +117,14 @@ def _both_lines(request: _Request, x: Axis, y: Axis, *, through_origin: bool) ->
         rest = refit(solution, keep)
         slope = float(rest.widened(rest.solution.coefficients)[points.coefficient])
         label = f"without row {request.fit.row[request.chosen[0]]}" if size == 1 else f"without {size:,} rows"
-        marks += straight("without", *line(slope, np.flatnonzero(keep)), x, y, label)
+        marks += straight("without", *line(slope, keep), x, y, label)
     return marks
 
 
 def _scatter(request: _Request) -> _Backdrop:
     fit, points = request.fit, request.plane
     x, y = _axes(points)
-    marks = _both_lines(request, x, y, through_origin=fit.solution.p == 1)
+    marks = _both_lines(request, x, y)
     caption = "The least-squares line with all rows and, dashed, without any that are marked."
     if fit.solution.p - fit.design.has_intercept > 1:
         caption += " The lines hold the other columns at their means; the dots do not."
@@ -141,7 +139,7 @@ def _scatter(request: _Request) -> _Backdrop:
 def _added_variable(request: _Request) -> _Backdrop:
     x, y = _axes(request.plane)
     name = request.fit.design.names[request.plane.coefficient]
-    marks = _both_lines(request, x, y, through_origin=not request.fit.design.has_intercept)
+    marks = _both_lines(request, x, y)
     caption = (
         f"What the other terms leave unexplained. The slope is the coefficient of {name}: with all rows and, "
         "dashed, without any that are marked."

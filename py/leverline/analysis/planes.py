@@ -7,7 +7,7 @@ import numpy as np
 
 from leverline import words
 from leverline.analysis.choosing import coefficient_index
-from leverline.arrays import Floats, Integers
+from leverline.arrays import Floats, Integers, Mask
 from leverline.diagnostics.added_variable import added_variable
 from leverline.errors import ModelError
 from leverline.model.distributions import normal_quantiles
@@ -17,6 +17,12 @@ if TYPE_CHECKING:
 
 KINDS = ("scatter", "added_variable", "leverage", "cook", "residuals", "qq", "histogram", "box")
 _LARGEST_DISTANCES = 60
+
+
+@dataclass(frozen=True)
+class FittedLine:
+    intercept: float
+    slope: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,8 @@ class Plane:
     x_label: str
     y_label: str
     coefficient: int
+    is_through_origin: bool
+    """Whether a fit's line runs through the origin, rather than through the mean of its rows."""
 
     def rows_within(self, x: tuple[float, float], y: tuple[float, float] = (-np.inf, np.inf)) -> Integers:
         """The rows in a rectangle, edges included. For a histogram or a box plot give only `x`."""
@@ -74,7 +82,16 @@ def plane(fit: "Fit", kind: str, *, coefficient: str | None = None, column: str 
         y, labels = np.zeros(fit.n), (label, "")
     if not (is_placed := np.isfinite(x) & np.isfinite(y)).all():
         x, y, indices = x[is_placed], y[is_placed], indices[is_placed]
-    return Plane(x, y, design.row[indices], indices, *labels, index)
+    is_through_origin = not design.has_intercept and (kind == "added_variable" or solution.p == 1)
+    return Plane(x, y, design.row[indices], indices, *labels, index, is_through_origin)
+
+
+def line_through(fit: "Fit", points: Plane, slope: float, kept: Mask | slice = slice(None)) -> FittedLine:
+    """A fit of the rows `kept`, whose coefficient is `slope`, in a scatter or added-variable plot."""
+    if points.is_through_origin:
+        return FittedLine(0.0, slope)
+    weights = None if fit.design.weights is None else fit.design.weights[kept]
+    return FittedLine(float(np.average(points.y[kept] - slope * points.x[kept], weights=weights)), slope)
 
 
 def _normal_scores(n: int) -> Floats:

@@ -22,6 +22,7 @@ from leverline.analysis.figures import usual_kinds
 from leverline.analysis.findings.finding import Finding
 from leverline.analysis.fit import fit as fit_formula
 from leverline.analysis.marks import Figure
+from leverline.analysis.planes import FittedLine
 from leverline.analysis.report.tables import both_ways_view, holdout_view
 from leverline.browser.opened import Json, Opened, opened, progress, remember, table_at
 from leverline.display import View
@@ -69,9 +70,9 @@ def mount(path: str) -> Answer:
         ) from None
 
 
-def look(path: str, reading: Json) -> Answer:
-    """The columns and a first model, from the start of the file alone."""
-    seen = preview(table_at(path, reading), _SAMPLE_ROWS)
+def look(path: str, reading: Json, is_whole: bool = False) -> Answer:
+    """The columns and a first model, from the start of the file alone unless `is_whole`."""
+    seen = preview(table_at(path, reading), _SAMPLE_ROWS, is_whole=is_whole)
     cells = [[shortened(cell, 40) for cell in cells] for cells in seen.records]
     return {
         "preview": replace(seen, records=cells),
@@ -173,7 +174,7 @@ def inspect(path: str, analysis: Json, pick: Json) -> Answer:
     }
 
 
-def line_without(path: str, analysis: Json, view: Json, pick: Json) -> picking.FittedLine | None:
+def line_without(path: str, analysis: Json, view: Json, pick: Json) -> FittedLine | None:
     now = opened(path, analysis)
     return _effect(now, pick).line_in(now.plane(view))
 

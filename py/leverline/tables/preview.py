@@ -38,8 +38,9 @@ class Preview:
     notes: tuple[Note, ...]
 
 
-def preview(table: Table, rows: int = 20) -> Preview:
-    source = table.source.sample()
+def preview(table: Table, rows: int = 20, *, is_whole: bool = False) -> Preview:
+    """With `is_whole`, every column is read to its end."""
+    source = table.source if is_whole else table.source.sample()
     sample = table if source is table.source else Table(source)
     columns = tuple(map(_summary, sample.load(source.names)))
     records = sample.records(range(min(rows, sample.n_rows)))

@@ -1,6 +1,6 @@
 /** Choosing what to do about some rows, and saying why. */
 import { type ComponentChildren, createContext } from "preact";
-import { useContext, useId, useState } from "preact/hooks";
+import { useContext, useId, useLayoutEffect, useState } from "preact/hooks";
 import type { EngineError } from "../../engine/client";
 import type { Action, Choice } from "../state/analysis";
 import { useShown } from "../state/use-answer";
@@ -93,6 +93,12 @@ export function Decide({
   const column = chosenColumn ?? likeliest ?? results.columns[0] ?? "";
   const names = new Set([...results.columns, ...work.seen.preview.columns.map(({ name }) => name)]);
   const isEdit = action === "correct" || action === "missing";
+  useLayoutEffect(() => {
+    const form = document.getElementById(group)?.nextElementSibling;
+    if (!action || !form) return;
+    form.querySelector("input")?.focus({ preventScroll: true });
+    form.scrollIntoView({ block: "nearest" });
+  }, [action]);
   const close = () => {
     document.getElementById(group)?.querySelector<HTMLElement>("[aria-pressed=true]")?.focus();
     setAction(null);

@@ -24,7 +24,7 @@ export function DecisionItem({ index }: { index: number }) {
         type="button"
         class="small"
         aria-label={`Withdraw: ${text}`}
-        onClick={() => work.edit((present) => withoutDecision(present, decision))}
+        onClick={() => work.edit((present) => withoutDecision(present, decision, index))}
       >
         Withdraw
       </button>

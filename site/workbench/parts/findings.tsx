@@ -5,6 +5,7 @@ import { Awaiting, reveal, Section, Select, Term } from "./common";
 import { GuessControl } from "./reading";
 
 const LESSONS: Record<string, [id: string, term: string]> = {
+  leading_row: ["influence", "Cook’s distance"],
   short_list: ["influence", "Cook’s distance"],
   leverage: ["leverage", "Leverage"],
   sole_rows: ["leverage", "Leverage"],
@@ -22,6 +23,7 @@ interface Handlers {
 function Item({ finding, note, onPick, onReplay }: Handlers & { finding: Finding; note?: Note }) {
   const { kind, text, rows, rules, goal, needs_attention } = finding;
   const lesson = LESSONS[kind];
+  const [lead = ""] = text.split(/(?<=\.) (?=[A-Z\d])/);
   const action = (label: string, run: () => void) => (
     <button key={label} type="button" class="link" onClick={run}>
       {label}
@@ -34,7 +36,7 @@ function Item({ finding, note, onPick, onReplay }: Handlers & { finding: Finding
   return (
     <li class={needs_attention ? "attention" : undefined} data-finding={kind}>
       {needs_attention && <span class="visually-hidden">Needs attention: </span>}
-      {text}{" "}
+      <span class="lead">{lead}</span> {text.slice(lead.length)}{" "}
       <span class="follow-ups">
         {note && <GuessControl note={note} />}
         {rules.map((rule) => action(`Pick ${rule}`, () => onPick({ rule })))}
@@ -106,7 +108,7 @@ export function Findings(handlers: Handlers) {
       <ul class="findings">
         {results.cautions.map((text) => (
           <li key={text} class="attention" data-finding="caution">
-            {text}
+            <span class="lead">{text}</span>
           </li>
         ))}
         {rest.map((finding) => (
@@ -118,7 +120,7 @@ export function Findings(handlers: Handlers) {
           />
         ))}
         {!failed && slow.some(({ isStale }) => isStale) && (
-          <li class="pending">Looking for rows that act together…</li>
+          <li data-searching>Looking for rows that act together…</li>
         )}
       </ul>
       {failed && <Awaiting answer={failed} />}

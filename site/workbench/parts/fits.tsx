@@ -20,10 +20,14 @@ function Resistant({ isNear }: { isNear: boolean }) {
   const isWanted =
     askedFor === analysis || results.ledger.used * results.coefficients.length <= MOST_CELLS_UNASKED;
   const answers = ["ols", "huber", "quantile", "mm", "ransac", "theil_sen"].map((method) =>
-    useAnswer<Column>("resistant", isNear && isWanted ? { method } : null, {
-      urgency: "last",
-      task: "Making resistant fits",
-    }),
+    useAnswer<Column>(
+      "resistant",
+      isNear && isWanted && (method !== "theil_sen" || results.kinds[0] === "scatter") ? { method } : null,
+      {
+        urgency: "last",
+        task: "Making resistant fits",
+      },
+    ),
   );
   const columns = answers.flatMap(({ value, isStale }) => (value && !isStale ? [value] : []));
   const fitted = columns.filter(({ cells }) => cells.length);
@@ -32,7 +36,10 @@ function Resistant({ isNear }: { isNear: boolean }) {
     title: "Least squares and resistant fits",
     header: ["Term", ...fitted.map(({ label }) => label)],
     rows: results.coefficients.map((name, index) => [name, ...fitted.map(({ cells }) => cells[index] ?? "")]),
-    notes: ["Standard errors are in brackets.", ...columns.flatMap(({ note }) => note || [])],
+    notes: [
+      "Standard errors are in parentheses.",
+      ...columns.flatMap(({ label, note }) => (note ? `${label}: ${note}` : [])),
+    ],
   };
   return (
     <div class="block" data-resistant>
@@ -51,7 +58,7 @@ function Resistant({ isNear }: { isNear: boolean }) {
       {failed ? (
         <Awaiting answer={failed} />
       ) : (
-        isWanted && columns.length < answers.length && <p class="note">Fitting…</p>
+        isWanted && (!isNear || answers.some(({ isStale }) => isStale)) && <p class="note">Fitting…</p>
       )}
     </div>
   );

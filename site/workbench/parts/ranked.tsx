@@ -30,7 +30,10 @@ export function Ranked({ onPick }: { onPick(picked: Picked): void }) {
                 <Term id="squares">Stud. residual</Term>
               </th>
               <th scope="col" class="numeric without">
-                {results.coefficient} without it <span class="note">with it: {results.estimate}</span>
+                Coefficient without it{" "}
+                <span class="note">
+                  {results.coefficient} is {results.estimate}
+                </span>
               </th>
               <th scope="col" class="numeric wide-only">
                 Change in SEs

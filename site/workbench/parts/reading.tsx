@@ -1,13 +1,8 @@
 /** The reader's guesses, each with the means to overrule it. */
 import { NumberField } from "../../ui/number-field";
-import { type Setting, withSetting } from "../state/analysis";
 import type { Note } from "../state/answers";
 import { desk } from "../state/desk";
 import { Select } from "./common";
-
-export function overrule(option: string, column: string | null, setting: Setting): void {
-  desk.reread(withSetting(desk.work?.analysis.reading ?? {}, option, column, setting));
-}
 
 export function GuessControl({ note }: { note: Note }) {
   const { option, column, value, choices } = note;
@@ -20,7 +15,7 @@ export function GuessControl({ note }: { note: Note }) {
         <NumberField
           label={label}
           value={value}
-          onCommit={(line) => overrule(option, column, Math.round(line))}
+          onCommit={(line) => desk.reread(option, column, Math.round(line))}
         />
       </span>
     );
@@ -34,7 +29,7 @@ export function GuessControl({ note }: { note: Note }) {
       isLabelHidden
       value={JSON.stringify(value)}
       options={all.map((choice) => [JSON.stringify(choice.value), choice.label])}
-      onChange={(chosen) => overrule(option, column, JSON.parse(chosen))}
+      onChange={(chosen) => desk.reread(option, column, JSON.parse(chosen))}
     />
   );
 }

@@ -1,13 +1,13 @@
 /** Below the formula: the columns with their parts in the model, the model's options, and how the file was read. */
 import { useEffect, useState } from "preact/hooks";
 import type { EngineError } from "../../engine/client";
-import type { ColumnPreview, Note } from "../state/answers";
-import { desk } from "../state/desk";
+import type { ColumnPreview, Note, Seen } from "../state/answers";
+import { desk, LARGEST_READ_UNASKED } from "../state/desk";
 import { counted, notices } from "../state/notices";
 import { python } from "../state/python";
 import type { Work } from "../state/work";
 import { Entry, Scrolling, Select, VERBATIM } from "./common";
-import { Guesses, overrule } from "./reading";
+import { Guesses } from "./reading";
 
 interface Roles {
   response: string[];
@@ -52,12 +52,29 @@ function useRoles(work: Work): Roles {
   return roles;
 }
 
+/** The start of a file serves until all of it has been counted, which for a large one is never. */
+function useWholePreview(work: Work): Seen["preview"] {
+  const { seen, file, analysis } = work;
+  const [whole, setWhole] = useState({ over: seen, seen });
+  useEffect(() => {
+    if (seen.preview.is_complete || file.size > LARGEST_READ_UNASKED) return;
+    const asking = new AbortController();
+    const options = { signal: asking.signal, urgency: "soon", task: "Counting" } as const;
+    python.ask<Seen>(file, "look", { reading: analysis.reading, is_whole: true }, options).then(
+      (all) => setWhole({ over: seen, seen: all }),
+      () => {},
+    );
+    return () => asking.abort();
+  }, [seen]);
+  return (whole.over === seen ? whole.seen : seen).preview;
+}
+
 function gaps({ missing, unreadable }: ColumnPreview): string {
   return `${missing.toLocaleString("en")}${unreadable ? `, and ${unreadable.toLocaleString("en")} unreadable` : ""}`;
 }
 
 function Columns({ work }: { work: Work }) {
-  const { columns, records, n_rows, is_complete } = work.seen.preview;
+  const { columns, records, n_rows, is_complete } = useWholePreview(work);
   const roles = useRoles(work);
   const [search, setSearch] = useState("");
   const found = [...columns.entries()].filter(([, { name }]) =>
@@ -119,7 +136,7 @@ function Columns({ work }: { work: Work }) {
                     isLabelHidden
                     value={column.kind}
                     options={KINDS}
-                    onChange={(kind) => overrule("types", column.name, kind)}
+                    onChange={(kind) => desk.reread("types", column.name, kind)}
                   />
                 </td>
                 <td class="numeric">{gaps(column)}</td>

@@ -8,7 +8,8 @@ export interface Choice {
   rows?: number[];
   rule?: string;
   column?: string;
-  value?: string;
+  /** Text is read as the column's own cells are. */
+  value?: string | number;
   reason: string;
 }
 
@@ -58,17 +59,14 @@ export const forWholeFile = (reading: Reading): Reading =>
       .sort(),
   );
 
-export function withSetting(
-  reading: Reading,
-  option: string,
-  column: string | null,
-  setting: Setting,
-): Reading {
+export function withSetting(reading: Reading, option: string, column: string, setting: Setting): Reading {
   const others = reading[option];
   const forColumns = typeof others === "object" ? others : {};
-  return { ...reading, [option]: column === null ? setting : { ...forColumns, [column]: setting } };
+  return { ...reading, [option]: { ...forColumns, [column]: setting } };
 }
 
-export const withoutDecision = (analysis: Analysis, gone: Decision): Partial<Analysis> => ({
-  decisions: analysis.decisions.filter((decision) => decision !== gone),
-});
+/** Another tab may have moved the decision from `index` since it was shown. */
+export function withoutDecision({ decisions }: Analysis, gone: Decision, index: number): Partial<Analysis> {
+  const place = isSame(decisions[index], gone) ? index : decisions.findIndex((each) => isSame(each, gone));
+  return { decisions: decisions.filter((_, at) => at !== place) };
+}

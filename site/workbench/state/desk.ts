@@ -1,6 +1,14 @@
 /** Which file is being worked on, and every way of opening another. Nothing is given up until that succeeds. */
 import { type EngineError, engine, isCancelled } from "../../engine/client";
-import { type Analysis, forWholeFile, isSame, newAnalysis, type Reading } from "./analysis";
+import {
+  type Analysis,
+  forWholeFile,
+  isSame,
+  newAnalysis,
+  type Reading,
+  type Setting,
+  withSetting,
+} from "./analysis";
 import type { Seen } from "./answers";
 import { Keeper } from "./keeper";
 import { counted, type Notice, notices } from "./notices";
@@ -10,7 +18,7 @@ import { eraseSaved, keptFile, listSaved, noteInThisTab, readSaved, type Saved }
 import { type FileFaults, Work } from "./work";
 
 /** For a larger file the first model is only offered: a wrong guess would cost a pass over it. */
-const LARGEST_FITTED_UNASKED = 10e6;
+export const LARGEST_READ_UNASKED = 10e6;
 
 /** Where the analysis comes from. With none of these, it is the last one made of this file. */
 interface Plan {
@@ -18,6 +26,8 @@ interface Plan {
   /** From a JSON file, or carried over. It becomes an analysis of its own, beside any made before. */
   given?: Analysis;
   reading?: Reading;
+  /** Whether an analysis of the same sheet will do, whatever its other options. */
+  isAnyOfSheet?: boolean;
   /** For a file that has no analysis yet. */
   formula?: string;
   note?: string;
@@ -75,22 +85,36 @@ class Desk extends Observable implements FileFaults {
     });
   }
 
-  /** Other names or another sheet make another table, which gets an analysis of its own. */
-  reread(reading: Reading): void {
-    const work = this.work as Work;
-    const [before, after] = [forWholeFile(work.analysis.reading), forWholeFile(reading)];
-    if (isSame(before, after)) work.edit({ reading });
-    else
-      void this.attempting(work.file, async (options) => {
-        const seen = await python.ask<Seen>(work.file, "look", { reading: after }, options);
-        const names = ({ preview }: Seen) => preview.columns.map((column) => column.name);
-        if (before.sheet === after.sheet && isSame(names(seen), names(work.seen)))
-          return work.edit({ reading });
-        const note = work.analysis.decisions.length
-          ? "Your decisions stay with the earlier reading of the file."
-          : "";
-        await this.load(work.file, { reading: after, note }, options);
-      });
+  /** Overrules a guess. Another sheet or other names make another table, with an analysis of its own. */
+  reread(option: string, column: string | null, setting: Setting): void {
+    const { work } = this;
+    if (!work) return;
+    const current = work.analysis.reading;
+    if (column !== null) {
+      work.edit({ reading: withSetting(current, option, column, setting) });
+      return;
+    }
+    void this.attempting(work.file, async (options) => {
+      const look = (reading: Reading) =>
+        python.ask<Seen>(work.file, "look", { reading: forWholeFile(reading) }, options);
+      const { [option]: earlier, ...others } =
+        option === "sheet" ? { sheet: current.sheet as Setting } : current;
+      // Going back to the guess must lead to the analysis that was made under it.
+      const guessed = earlier === undefined ? null : await look(others).catch(() => null);
+      const isGuess = guessed?.preview.notes.some((note) => note.option === option && note.value === setting);
+      const reading = isGuess ? others : { ...others, [option]: setting };
+      const names = ({ preview }: Seen) => preview.columns.map(({ name }) => name);
+      if (option !== "sheet" && isSame(names(await look(reading)), names(work.seen)))
+        return work.edit({ reading });
+      const note = work.analysis.decisions.length
+        ? "Your decisions stay with the table that you made them on."
+        : "";
+      await this.load(
+        work.file,
+        { reading: forWholeFile(reading), isAnyOfSheet: option === "sheet", note },
+        options,
+      );
+    });
   }
 
   type(draft: string | null): void {
@@ -106,7 +130,7 @@ class Desk extends Observable implements FileFaults {
 
   /** A change made by clicking. */
   propose(formula: string): void {
-    if (this.work && this.work.file.size <= LARGEST_FITTED_UNASKED) this.fit(formula);
+    if (this.work && this.work.file.size <= LARGEST_READ_UNASKED) this.fit(formula);
     else this.type(formula);
   }
 
@@ -117,20 +141,24 @@ class Desk extends Observable implements FileFaults {
 
   /** Erases one stored analysis, or all. Work on it is closed, or the next edit would store it again. */
   async erase(id?: string): Promise<void> {
-    if (!id || id === this.work?.keeper.id) {
+    const isClosing = !id || id === this.work?.keeper.id;
+    if (isClosing) {
       this.attempt.abort();
+      this.work?.setActive(false);
+    }
+    await eraseSaved(id);
+    if (isClosing) {
       [this.opening, this.draft, this.previous, this.awaited] = [null, null, null, null];
       notices.clear("opening", "file", "model", "storage", "tabs");
       this.adopt(null);
     }
-    await eraseSaved(id);
     this.changed();
   }
 
   /** Another tab has written to storage. */
   storageChanged(): void {
     const { work } = this;
-    if (work?.shown && !work.keeper.trouble && !readSaved(work.keeper.id))
+    if (work?.analysis.decisions.length && !work.keeper.trouble && !readSaved(work.keeper.id))
       notices.post("tabs", {
         text: "Another tab erased the stored copy of this analysis. Your next change stores it again.",
       });
@@ -234,8 +262,11 @@ class Desk extends Observable implements FileFaults {
 
   private async load(file: File, plan: Plan, options: AskOptions): Promise<void> {
     const { key } = await python.mount(file, options);
-    const fits = ({ fileKey, analysis }: Saved) =>
-      fileKey === key && (!plan.reading || isSame(forWholeFile(analysis.reading), plan.reading));
+    const fits = ({ fileKey, analysis: { reading } }: Saved) =>
+      fileKey === key &&
+      (plan.isAnyOfSheet
+        ? reading.sheet === plan.reading?.sheet
+        : !plan.reading || isSame(forWholeFile(reading), plan.reading));
     const stored = listSaved();
     const candidates = [...stored.filter(({ id }) => id === plan.saved?.id), ...stored];
     const saved = plan.given ? undefined : candidates.find(fits);
@@ -271,7 +302,7 @@ class Desk extends Observable implements FileFaults {
         text: "No column holds numbers, so there is nothing to model. Check how the file was read.",
         isProblem: true,
       });
-    else if (isWanted || file.size <= LARGEST_FITTED_UNASKED) void work.evaluate();
+    else if (isWanted || file.size <= LARGEST_READ_UNASKED) void work.evaluate();
   }
 
   private adopt(work: Work | null): void {

@@ -10,6 +10,12 @@ const TROUBLES: Record<Trouble, string> = {
   blocked: "This browser does not let the page store anything",
 };
 
+interface News {
+  change(state: Analysis): Analysis;
+  /** False if storage now lacks decisions that only this tab has. */
+  isStoredWhole: boolean;
+}
+
 export class Keeper {
   readonly id: string;
   trouble: Trouble | null = null;
@@ -54,23 +60,32 @@ export class Keeper {
    * What another tab has done since this one last looked, as a change to any state of the analysis.
    * A decision goes only if that tab took it back, never because that tab had not seen it.
    */
-  fromOtherTabs(present: Analysis): ((analysis: Analysis) => Analysis) | null {
+  fromOtherTabs(present: Analysis): News | null {
     const saved = readSaved(this.id);
     if (!saved || JSON.stringify(saved.analysis.decisions) === this.lastSeen) return null;
-    this.lastSeen = JSON.stringify(saved.analysis.decisions);
+    const theirs = saved.analysis.decisions;
+    this.lastSeen = JSON.stringify(theirs);
     const held = new Set(present.decisions.map(keyOf));
-    const added = saved.analysis.decisions.filter((decision) => !held.has(keyOf(decision)));
-    const gone = new Set(saved.withdrawn.filter((key) => held.has(key)));
-    const news = [
+    const seenThere = new Set([...theirs.map(keyOf), ...saved.withdrawn]);
+    for (const key of seenThere) this.known.add(key);
+    const added = theirs.filter((decision) => !held.has(keyOf(decision)));
+    const gone = saved.withdrawn.filter((key) => held.has(key));
+    const unseenThere = present.decisions.filter((decision) => !seenThere.has(keyOf(decision)));
+
+    const deeds = [
       ...(added.length ? [`made ${counted(added.length, "decision")}`] : []),
-      ...(gone.size ? [`withdrew ${counted(gone.size, "decision")}`] : []),
+      ...(gone.length ? [`withdrew ${counted(gone.length, "decision")}`] : []),
     ];
-    if (news.length)
-      notices.post("tabs", { text: `Another tab ${news.join(" and ")}. This tab has followed.` });
+    if (deeds.length)
+      notices.post("tabs", { text: `Another tab ${deeds.join(" and ")}. This tab has followed.` });
     const replaced = new Set([...gone, ...added.map(keyOf)]);
-    return (analysis) => ({
-      ...analysis,
-      decisions: [...analysis.decisions.filter((decision) => !replaced.has(keyOf(decision))), ...added],
-    });
+    const merged = (state: Analysis) =>
+      state === present
+        ? [...theirs, ...unseenThere]
+        : [...state.decisions.filter((decision) => !replaced.has(keyOf(decision))), ...added];
+    return {
+      change: (state) => ({ ...state, decisions: merged(state) }),
+      isStoredWhole: !unseenThere.length,
+    };
   }
 }

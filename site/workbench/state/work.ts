@@ -83,7 +83,10 @@ export class Work extends Observable {
   }
 
   export(kind: string, task: string): Promise<Uint8Array<ArrayBuffer>> {
-    return this.ask("export", { analysis: this.analysis, kind, sha256: this.sha256 }, { task });
+    const args = { analysis: this.analysis, kind, sha256: this.sha256 };
+    const exported = this.ask<Uint8Array<ArrayBuffer>>("export", args, { task });
+    exported.catch((error) => this.noticeChangedFile(error));
+    return exported;
   }
 
   /** The edit is stored at once, and taken back if it turns a sound analysis into one that fails. */
@@ -126,13 +129,12 @@ export class Work extends Observable {
     else void this.evaluate();
   }
 
-  /** Says whether there was anything to follow. */
-  followOtherTabs(): boolean {
-    const change = this.keeper.fromOtherTabs(this.analysis);
-    if (!change) return false;
-    this.history.rewrite(change);
-    this.settle();
-    return true;
+  followOtherTabs(): void {
+    const news = this.keeper.fromOtherTabs(this.analysis);
+    if (!news) return;
+    this.history.rewrite(news.change);
+    if (!news.isStoredWhole) this.keeper.save(this.document);
+    void this.evaluate();
   }
 
   async evaluate(): Promise<void> {
@@ -171,7 +173,8 @@ export class Work extends Observable {
 
   /** What another tab has stored meanwhile is taken in first, so that it is never written over. */
   private store(): void {
-    if (!this.followOtherTabs()) this.keeper.save(this.document);
+    this.followOtherTabs();
+    this.keeper.save(this.document);
   }
 
   private refuse(error: EngineError): void {
@@ -207,9 +210,12 @@ export class Work extends Observable {
       this.sha256 = await this.ask<string>("confirm", { analysis: this.document }, options);
       this.isConfirmed = true;
       this.store();
-    } catch (thrown) {
-      const error = thrown as EngineError;
-      if (error.details.type === "ChangedFileError") this.faults.changedFile(this.file, this.document, error);
+    } catch (error) {
+      this.noticeChangedFile(error as EngineError);
     }
+  }
+
+  private noticeChangedFile(error: EngineError): void {
+    if (error.details.type === "ChangedFileError") this.faults.changedFile(this.file, this.document, error);
   }
 }

@@ -11,6 +11,7 @@ import { stemOf } from "../parts/exports";
 import type { FigureView, Places } from "../state/answers";
 import { useAnswer, useShown } from "../state/use-answer";
 import { Brush } from "./brush";
+import { type Comparison, ComparisonLine, withRoomToCompare } from "./comparison";
 
 /** How the picked row may be dragged. `at` is where it is being held. */
 export interface Dragging extends Pick<DragHandlers, "onRelease" | "onCancel"> {
@@ -25,7 +26,7 @@ export interface LinkedFigureProps {
   isBrushing: boolean;
   isMain?: boolean;
   /** Drawn in place of the figure's own comparison line. */
-  overlay?: ComponentChildren;
+  comparison?: Comparison | null;
   dragging?: Dragging;
   /** Below the plot. */
   children?: ComponentChildren;
@@ -33,7 +34,14 @@ export interface LinkedFigureProps {
 
 const NOWHERE: Places = { x: [], y: [], row: [] };
 
-export function LinkedFigure({ view, isBrushing, isMain, overlay, dragging, children }: LinkedFigureProps) {
+export function LinkedFigure({
+  view,
+  isBrushing,
+  isMain,
+  comparison,
+  dragging,
+  children,
+}: LinkedFigureProps) {
   const { work, picked } = useShown();
   const [element, isNear] = useIsNear<HTMLElement>();
   const answer = useAnswer<Figure>("figure", isMain || isNear ? { view } : null, {
@@ -42,9 +50,8 @@ export function LinkedFigure({ view, isBrushing, isMain, overlay, dragging, chil
   });
   const whole = answer.value;
   const figure = useMemo(
-    () =>
-      whole && (overlay ? { ...whole, marks: whole.marks.filter(({ role }) => role !== "without") } : whole),
-    [whole, !overlay],
+    () => (whole && comparison ? withRoomToCompare(whole) : whole),
+    [whole, !comparison],
   );
   const dots = useMemo(() => (whole ? dotsOf(whole) : NOWHERE), [whole]);
   const only = "rows" in picked && picked.rows.length === 1 ? picked.rows[0] : undefined;
@@ -84,7 +91,7 @@ export function LinkedFigure({ view, isBrushing, isMain, overlay, dragging, chil
       <h3>{figure?.title ?? "Figure"}</h3>
       {figure ? (
         <FigurePlot figure={figure}>
-          {overlay}
+          {comparison && <ComparisonLine figure={figure} comparison={comparison} />}
           {only === undefined &&
             places.row.map((row, at) => (
               <Dot
@@ -137,7 +144,9 @@ export function LinkedFigure({ view, isBrushing, isMain, overlay, dragging, chil
       )}
       {children}
       <figcaption>
-        <p class="note">{figure?.caption}</p>
+        <p class="note">
+          {comparison ? `The solid line is the fit as it is. Dashed: ${comparison.text}.` : figure?.caption}
+        </p>
         {figure && <FigureTools figure={element} fileName={`${stemOf(work.file)}-${view.kind}`} />}
       </figcaption>
     </figure>

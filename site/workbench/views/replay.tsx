@@ -82,7 +82,7 @@ export function Replay({ removals, removal, state, onChange }: ReplayProps) {
           aria-valuetext={texts[step]}
           onInput={(event) => onChange({ goal, step: event.currentTarget.valueAsNumber })}
         />
-        <p data-replay={estimate[step]}>{texts[step]}</p>
+        <p data-replay>{texts[step]}</p>
         <div class="row">
           <Tool
             onClick={() => onChange({ goal, step: state.isPlaying ? step : 0, isPlaying: !state.isPlaying })}

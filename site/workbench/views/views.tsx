@@ -1,26 +1,14 @@
 /** The linked figures. The first also shows the fit without the picked rows, the what-if and the replay. */
 import { useLayoutEffect, useState } from "preact/hooks";
-import { CurveLabels } from "../../chart/parts/curve-labels";
-import { useFrame } from "../../chart/parts/frame";
-import { type Line, pixelsOf, Shapes, StraightLine, visiblePart } from "../../chart/parts/marks";
+import type { Line } from "../../chart/parts/marks";
 import { Tool } from "../../chart/tools";
 import { Section, Select } from "../parts/common";
+import { counted } from "../state/notices";
 import { useAnswer, useShown } from "../state/use-answer";
+import type { Comparison } from "./comparison";
 import { LinkedFigure } from "./linked-figure";
 import { type Removal, Removed, Replay, type Replaying } from "./replay";
 import { useWhatIf, WhatIfPanel } from "./what-if";
-
-function OtherLine({ line, text, kind }: { line: Line; text: string; kind: string }) {
-  const frame = useFrame();
-  return (
-    <>
-      <Shapes>
-        <StraightLine line={line} tone="compare" pattern="dashed" data-line={kind} />
-      </Shapes>
-      <CurveLabels curves={[{ text, tone: "compare", pixels: pixelsOf(frame, visiblePart(frame, line)) }]} />
-    </>
-  );
-}
 
 export interface ViewsProps {
   replaying: Replaying;
@@ -49,23 +37,24 @@ function MainFigure({
   const step = Math.min(replaying.step, removal?.places.row.length ?? 0);
   useLayoutEffect(() => onReplay({ goal: replaying.goal, step: 0 }), [analysis, work.picked]);
 
-  let overlay = without.value && !without.isStale && (
-    <OtherLine line={without.value} text="without the picked" kind="without" />
-  );
-  if (whatIf.at && whatIf.moved)
-    overlay = <OtherLine line={whatIf.moved.line} text="what if" kind="what-if" />;
-  else if (removal && step > 0) {
-    const line = { intercept: removal.intercept[step] ?? 0, slope: removal.estimate[step] ?? 0 };
-    overlay = (
-      <>
-        <Removed places={removal.places} step={step} />
-        <OtherLine line={line} text="without the crossed" kind="replay" />
-      </>
-    );
+  function comparison(): Comparison | null {
+    if (whatIf.at && whatIf.moved) return { kind: "what-if", line: whatIf.moved.line, text: "what if" };
+    if (removal && step > 0) {
+      const line = { intercept: removal.intercept[step] ?? 0, slope: removal.estimate[step] ?? 0 };
+      return {
+        kind: "replay",
+        line,
+        text: `without ${counted(step, "row")}`,
+        marks: <Removed places={removal.places} step={step} />,
+      };
+    }
+    const rows = "rows" in picked ? picked.rows : [];
+    const text = rows.length === 1 ? `without row ${rows[0]}` : "without the picked rows";
+    return without.value && !without.isStale ? { kind: "without", line: without.value, text } : null;
   }
   return (
     <>
-      <LinkedFigure view={view} isMain isBrushing={isBrushing} overlay={overlay} dragging={whatIf}>
+      <LinkedFigure view={view} isMain isBrushing={isBrushing} comparison={comparison()} dragging={whatIf}>
         <WhatIfPanel whatIf={whatIf} />
       </LinkedFigure>
       {removal && <Replay removals={removals} removal={removal} state={replaying} onChange={onReplay} />}
@@ -98,7 +87,7 @@ export function Views(props: ViewsProps) {
       <p class="note">
         {isBrushing
           ? "Draw a box around rows in any figure to see their joint effect."
-          : "Press a dot to see its row, or draw a box from empty space to pick many. Drag a dot in the first figure to ask “what if”."}
+          : "Press a dot to see its row, or draw a box to pick many. Drag a dot in the first figure to ask “what if”."}
       </p>
       {first !== "histogram" && (
         <MainFigure kind={isRaw ? "scatter" : first} isBrushing={isBrushing} {...props} />

@@ -12,7 +12,7 @@ interface Moved {
   x: number;
   y: number;
   line: Line;
-  corrections: { column: string; value: string }[];
+  corrections: { column: string; value: number }[];
   text: string;
 }
 
@@ -71,7 +71,7 @@ export function WhatIfPanel({ whatIf }: { whatIf: WhatIf }) {
   if (problem) return <p class="problem">{problem}</p>;
   if (!at || !moved) return null;
   return (
-    <div class="what-if" data-what-if={moved.line.slope}>
+    <div class="what-if" data-what-if>
       <p>
         <strong>What if.</strong> {moved.text} Nothing has changed yet.
       </p>

@@ -8,17 +8,11 @@ import numpy as np
 from leverline import words
 from leverline.analysis.findings.finding import Question
 from leverline.analysis.fit import Fit
-from leverline.analysis.planes import Plane
+from leverline.analysis.planes import FittedLine, Plane, line_through
 from leverline.arrays import Floats, Integers, Mask
 from leverline.diagnostics.refit import all_but
 
-MOST_RINGS = 400
-
-
-@dataclass(frozen=True)
-class FittedLine:
-    intercept: float
-    slope: float
+_MOST_RINGS = 400
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,15 +46,8 @@ def nearest_row(plane: Plane, x: float, y: float, reach: tuple[float, float]) ->
 def places(plane: Plane, picked: Mask) -> Places:
     """Where the rows of a mask over the table lie; of very many, an even sample."""
     found = np.flatnonzero(picked[plane.row - 1])
-    found = found[:: math.ceil(len(found) / MOST_RINGS) or 1]
+    found = found[:: math.ceil(len(found) / _MOST_RINGS) or 1]
     return Places(plane.x[found], plane.y[found], plane.row[found])
-
-
-def line_through(fit: Fit, plane: Plane, slope: float, kept: Mask | slice = slice(None)) -> FittedLine:
-    """Through the mean of the rows kept or, without an intercept, through the origin."""
-    weights = None if fit.design.weights is None else fit.design.weights[kept]
-    level = np.average(plane.y[kept] - slope * plane.x[kept], weights=weights)
-    return FittedLine(float(level) if fit.design.has_intercept else 0.0, slope)
 
 
 def joint_effect(question: Question, picked: Mask) -> JointEffect:

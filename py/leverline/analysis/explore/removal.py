@@ -46,7 +46,7 @@ def removal(question: Question, plane: Plane, found: Finding) -> Removal:
         for opening, value, p_value in zip(openings, estimate.tolist(), path["p_value"], strict=True)
     ]
     where = Places(plane.x[indices], plane.y[indices], rows)
-    intercept *= fit.design.has_intercept
+    intercept *= not plane.is_through_origin
     return Removal(
         found.numbers["goal"], where, intercept, estimate, estimate - reach, estimate + reach, texts
     )

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from leverline import words
-from leverline.analysis.explore.picking import FittedLine, line_through
 from leverline.analysis.explore.record import index_in
 from leverline.analysis.findings.finding import movement
 from leverline.analysis.fit import Fit
-from leverline.analysis.planes import Plane
+from leverline.analysis.planes import FittedLine, Plane, line_through
 from leverline.diagnostics.newcomer import newcomer
 from leverline.diagnostics.refit import all_but, refit
 from leverline.errors import ModelError
@@ -32,7 +31,7 @@ _STEPS_ACROSS = 200
 @dataclass(frozen=True)
 class Correction:
     column: str
-    value: str
+    value: float
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class HeldRow:
         for axis, (lever, wanted) in enumerate([(self._across, x), (self._up, y)]):
             if lever and (cell := lever.moved(wanted - start[axis])) != lever.cell:
                 shifts[axis] = lever.forward(cell) - lever.forward(lever.cell)
-                corrections.append(Correction(lever.column, number_text(cell)))
+                corrections.append(Correction(lever.column, cell))
                 changes.append(f"{lever.column} {number_text(cell)} instead of {number_text(lever.cell)}")
 
         moved = design.matrix[index : index + 1].copy()
@@ -128,7 +127,9 @@ class HeldRow:
         miss = design.response[index] + shifts[1] - candidate.predicted
         estimate = float(candidate.coefficients(miss)[0, which])
         at_centre = float(others.predict(self._centre) + candidate.pull[0] @ self._centre * miss[0])
-        intercept = self._level + at_centre - estimate * self._middle if design.has_intercept else 0.0
+        intercept = (
+            0.0 if self._plane.is_through_origin else self._level + at_centre - estimate * self._middle
+        )
         squared, leverage = self._weight * float(miss[0]) ** 2, float(candidate.leverage[0])
         variance = (others.rss + squared * (1 - leverage)) / (others.df_residual + 1)
         distance = squared * leverage / (others.p * variance) if variance else math.nan

@@ -1,0 +1,45 @@
+/** A second line that changes without its figure: the fit without some rows, or with one moved. */
+import type { ComponentChildren } from "preact";
+import { useMemo } from "preact/hooks";
+import { dotsOf, type Figure } from "../../chart/figure";
+import { CurveLabels } from "../../chart/parts/curve-labels";
+import { useFrame } from "../../chart/parts/frame";
+import { type Line, pixelsOf, Shapes, StraightLine, visiblePart } from "../../chart/parts/marks";
+
+export interface Comparison {
+  kind: string;
+  line: Line;
+  text: string;
+  marks?: ComponentChildren;
+}
+
+/** The figure without its own second line, and with its first left for `ComparisonLine` to name. */
+export const withRoomToCompare = (figure: Figure): Figure => ({
+  ...figure,
+  marks: figure.marks
+    .filter(({ role }) => role !== "without")
+    .map((mark) => (mark.mark === "line" && mark.role === "with" ? { ...mark, label: "" } : mark)),
+});
+
+export function ComparisonLine({ figure, comparison }: { figure: Figure; comparison: Comparison }) {
+  const frame = useFrame();
+  const { kind, line, text, marks } = comparison;
+  const dots = useMemo(() => pixelsOf(frame, dotsOf(figure)).reverse(), [frame, figure]);
+  const curves = [
+    { text, tone: "compare", pixels: pixelsOf(frame, visiblePart(frame, line)).reverse() },
+    ...figure.marks.flatMap((mark) =>
+      mark.mark === "line" && mark.role === "with"
+        ? [{ text: "as it is", tone: "accent", pixels: pixelsOf(frame, mark).reverse() }]
+        : [],
+    ),
+  ];
+  return (
+    <>
+      {marks}
+      <Shapes>
+        <StraightLine line={line} tone="compare" pattern="dashed" data-line={kind} data-slope={line.slope} />
+      </Shapes>
+      <CurveLabels curves={curves} dots={dots} />
+    </>
+  );
+}
