@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 from collections.abc import Iterable
 from html import escape
 
@@ -33,11 +34,22 @@ def social_tags(page: Prerendered, public_address: str) -> list[str]:
     ]
 
 
-def document(page: Prerendered, content_policy: str, head: Iterable[str], body: str) -> str:
+def policy_tag(content_policy: str, *, may_be_sandboxed: bool) -> str:
+    if not may_be_sandboxed:
+        return f'<meta http-equiv="Content-Security-Policy" content="{content_policy}">'
+    # In a sandboxed frame WebKit matches nothing to 'self', and only the page knows its address to name it.
+    content = f"""{json.dumps(content_policy)}.replaceAll("'self'", `$& ${{location.origin}}`)"""
+    fields = f'{{httpEquiv: "Content-Security-Policy", content: {content}}}'
+    return f'<script>document.head.append(Object.assign(document.createElement("meta"), {fields}))</script>'
+
+
+def document(
+    page: Prerendered, content_policy: str, head: Iterable[str], body: str, *, may_be_sandboxed: bool = False
+) -> str:
     return "".join(
         [
             '<!doctype html>\n<html lang="en" data-engine="loading"><head><meta charset="utf-8">',
-            f'<meta http-equiv="Content-Security-Policy" content="{content_policy}">',
+            policy_tag(content_policy, may_be_sandboxed=may_be_sandboxed),
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             '<meta name="color-scheme" content="light dark">',
             f"<title>{escape(page.title)}</title>",

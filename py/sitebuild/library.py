@@ -62,13 +62,8 @@ def compiled_library() -> Path:
         print("Compiling the standard library and NumPy (once)")
         return pack(_with_bytecode(library_sources(), _compile(library_sources())))
 
-    inputs = (
-        *library_sources(),
-        *library_sources().values(),
-        STEPS / "pyodide" / "compile.py",
-        STEPS / "node" / "in-pyodide.ts",
-    )
-    return cached(f"library-{digest(*inputs)}.pack", make)
+    scripts = (STEPS / "pyodide" / "compile.py", STEPS / "node" / "in-pyodide.ts")
+    return cached(f"library-{digest(*library_sources(), *library_sources().values(), *scripts)}.pack", make)
 
 
 def library_files() -> Files:
@@ -97,8 +92,8 @@ def trace(stages: Mapping[str, list[str]]) -> dict[str, list[str]]:
             run_node_step("in-pyodide", script, job, library)
             return Path(job, "loaded.json").read_bytes()
 
-    loaded: dict[str, list[str]]
-    loaded = json.loads(cached(f"traces/{digest(library.name, script, request)}.json", make).read_bytes())
+    path = cached(f"traces/{digest(library.name, script, request)}.json", make)
+    loaded: dict[str, list[str]] = json.loads(path.read_bytes())
     return loaded
 
 

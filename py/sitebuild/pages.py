@@ -50,7 +50,8 @@ def build_page(name: str, main: Path, page: Prerendered, runtime: Runtime, publi
         ]
     files = {f"assets/{hashed if file == entry else file}": text for file, text in code.scripts.items()}
     files |= {path: text.encode() for path, text in page.files.items()}
-    files[f"{name}.html"] = document(page, policy(styles=[code.styles]), head, page.body).encode()
+    html = document(page, policy(styles=[code.styles]), head, page.body, may_be_sandboxed=name == "embed")
+    files[f"{name}.html"] = html.encode()
     return Built(files, code.packages)
 
 

@@ -17,14 +17,13 @@ RECORD = ".built"
 def build_site(out: Path, *, only: Collection[str] | None = None, public_address: str = "") -> None:
     runtime = build_runtime(package_files())
     names = [name for name in FOLDERS if not only or name in only]
-    sources = {name: FOLDERS[name] / "prerender.tsx" for name in names}
-    pages = {name: prerender(source) for name, source in sources.items() if source.exists()}
+    pages = {name: prerender(FOLDERS[name] / "prerender.tsx") for name in names}
     parts = [
         build_page(name, FOLDERS[name] / "main.tsx", page, runtime, public_address)
         for name, page in pages.items()
     ]
-    if "embed" in names and (element := FOLDERS["embed"] / "element.tsx").exists():
-        parts.append(build_embed_script(element, runtime))
+    if "embed" in names:
+        parts.append(build_embed_script(FOLDERS["embed"] / "element.tsx", runtime))
 
     files = runtime.files | {path.name: path.read_bytes() for path in (SITE / "public").iterdir()}
     files["licenses.txt"] = notices({package for part in parts for package in part.packages})

@@ -76,7 +76,8 @@ def test_bytes_arrive_as_bytes(shared):
 def test_calls_leave_nothing_behind(shared):
     count = "import gc, sys; gc.collect(); result = sys.getallocatedblocks()"
     calls = """async () => {
-      for (let i = 0; i < 500; i++) await engine.call("probe.run", { code: "result = {'a': b'x', 'b': [i]}", i });
+      const code = "result = {'a': b'x', 'b': [i]}";
+      for (let i = 0; i < 500; i++) await engine.call("probe.run", { code, i });
     }"""
     shared.evaluate(calls)
     before = run(shared, count)
@@ -164,7 +165,7 @@ def test_restart_ends_an_endless_call_and_downloads_nothing(own):
     requests = []
     own.on("request", lambda request: requests.append(request.url))
     kinds = own.evaluate("""async () => {
-      const code = "from leverline.browser.dispatch import report_progress\\nreport_progress(0)\\nwhile True: pass";
+      const code = "import leverline.browser.dispatch as d\\nd.report_progress(0)\\nwhile True: pass";
       const endless = outcome(engine.call("probe.run", { code }, { onProgress: () => engine.restart() }));
       const behind = outcome(engine.call("probe.run", { code: "" }));
       return [(await endless).kind, (await behind).kind, resets];
