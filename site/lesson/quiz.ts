@@ -27,7 +27,8 @@ function ask(question: HTMLElement, onMarked: () => void): () => void {
   const verdict = question.querySelector(".marking") as HTMLElement;
   const explanation = question.querySelector("details") as HTMLDetailsElement;
   let chosen: HTMLElement | undefined;
-  let needsTrying = !!question.querySelector("[data-figure]");
+  const chart = question.querySelector("[data-figure]");
+  let needsTrying = !!chart;
 
   function show() {
     for (const option of options) {
@@ -56,7 +57,8 @@ function ask(question: HTMLElement, onMarked: () => void): () => void {
     show();
   });
   return () => {
-    chosen = undefined;
+    [chosen, needsTrying] = [undefined, !!chart];
+    chart?.querySelector<HTMLElement>(".figure-tools > :first-child")?.click();
     show();
   };
 }

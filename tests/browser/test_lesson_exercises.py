@@ -106,4 +106,5 @@ def test_the_quiz_marks_explains_and_scores(lesson):
 
     quiz.get_by_role("button", name="Start again").click()
     expect(score).to_have_text("Nothing answered yet.")
+    expect(chart.sentence).to_have_text("Drag the point into the ring.")
     expect(quiz.locator("details[open]")).to_have_count(0)

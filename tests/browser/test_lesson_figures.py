@@ -56,6 +56,8 @@ def test_leverage_depends_on_x_alone_and_decides_what_a_height_does(figure):
     _, n, x, mean, _, spread, result = map(float, leverage.root.locator("mn").all_text_contents())
     assert 1 / n + (x - mean) ** 2 / spread == approx(result, abs=1e-3)
     expect(leverage.sentence).to_contain_text("Past three times")
+    leverage.choose("Far out")
+    assert 0.97 < leverage.readout("leverage") < 1
 
 
 def test_only_a_miss_with_a_lever_is_influential(figure):

@@ -13,7 +13,8 @@ STEPS = (
 )
 RUNTIME = "**/*.{gzip,brotli}"
 PLACES = """() => [...document.querySelectorAll("section, figure, .plot, .figure-foot, .example, footer")]
-  .map(part => part.getBoundingClientRect()).map(box => [Math.round(box.top + scrollY), Math.round(box.height)])"""
+  .map(part => part.getBoundingClientRect())
+  .map(box => [Math.round(box.top + scrollY), Math.round(box.height)])"""
 
 
 def test_the_first_load_is_within_75_kb(dist):

@@ -11,8 +11,8 @@ def squares(x: list[float], y: list[float], selected: int) -> Answer:
     return one_point.squares(*_arrays(x, y), selected)
 
 
-def leverage(x: list[float], y: list[float], selected: int) -> Answer:
-    return one_point.leverage(*_arrays(x, y), selected)
+def leverage(x: list[float], y: list[float], selected: int, x_range: list[float]) -> Answer:
+    return one_point.leverage(*_arrays(x, y), selected, x_range)
 
 
 def deletion(x: list[float], y: list[float], selected: int) -> Answer:

@@ -101,7 +101,7 @@ export interface LabelProps {
   x: number;
   y: number;
   tone?: Tone;
-  /** Distance from the anchor, in pixels. */
+  /** Distance from the anchor, in pixels at the usual type size. */
   gap?: number;
   children: string;
 }
@@ -111,12 +111,13 @@ export function Label({ x, y, tone = "ink", gap = 9, children }: LabelProps) {
   const frame = useFrame();
   const pixel: Pixel = [frame.x(x), frame.y(y)];
   if (!frame.contains(pixel)) return null;
-  const isRight = pixel[0] + gap + children.length * frame.fontSize * 0.58 < frame.width;
+  const offset = round((gap * frame.fontSize) / 13);
+  const isRight = pixel[0] + offset + children.length * frame.fontSize * 0.58 < frame.width;
   return (
     <text
       class={`label tone-${tone}`}
       {...frame.place(pixel)}
-      dx={isRight ? gap : -gap}
+      dx={isRight ? offset : -offset}
       dy="0.35em"
       text-anchor={isRight ? "start" : "end"}
     >

@@ -18,7 +18,7 @@ export const prepare = (call: Call) => call<Start>("lesson_start.inflations");
 const TICKS = logTicks(1, 10, 100);
 const MEASURES = [
   { name: "gvif", text: "GVIF", tone: "compare", pattern: "dashed" },
-  { name: "adjusted_squared", text: "its square", tone: "accent", pattern: "" },
+  { name: "adjusted_squared", text: "adjusted, squared", tone: "accent", pattern: "" },
   { name: "adjusted", text: "adjusted", tone: "huber", pattern: "dash-dot" },
 ];
 

@@ -2,6 +2,7 @@
 import type { Figure as Marks } from "../../chart/figure";
 import { useChart } from "../../chart/model";
 import { Scatter } from "../../chart/scatter";
+import type { Scene } from "../../chart/scene";
 import type { Call } from "../../engine/client";
 import type { FigureProps } from ".";
 import { type Live, prepareAnswer, useAnswer } from "./parts/answer";
@@ -9,9 +10,11 @@ import { Frame } from "./parts/frame";
 import { LinkedPlot } from "./parts/linked-plot";
 import { Presets, pointsOf, prepareStage } from "./parts/stage";
 
+const question = (scene: Scene) => ({ ...pointsOf(scene), x_range: scene.view.x });
+
 export async function prepare(call: Call) {
   const stage = await prepareStage(call, "leverage", ["without"]);
-  const first = await prepareAnswer<{ figure: Marks }>(call, "lesson.leverage", pointsOf(stage.chart.scene));
+  const first = await prepareAnswer<{ figure: Marks }>(call, "lesson.leverage", question(stage.chart.scene));
   return { stage, first };
 }
 
@@ -47,14 +50,14 @@ function Working({ numbers }: Pick<Live, "numbers">) {
 
 export function Figure({ start, actions }: FigureProps<Awaited<ReturnType<typeof prepare>>>) {
   const model = useChart(start.stage.chart);
-  const answer = useAnswer(start.first, pointsOf(model.scene));
+  const answer = useAnswer(start.first, question(model.scene));
   return (
     <Frame
       id="leverage"
       layout="pair"
       {...{ model, answer, actions }}
       credit={model.scene.credit}
-      controls={<Presets model={model} stage={start.stage} label="20 above the trend, at the" />}
+      controls={<Presets model={model} stage={start.stage} label="Place" />}
       stats={[
         ["leverage", "Leverage", "accent"],
         ["times_mean", "Times the mean"],

@@ -17,10 +17,17 @@ function asOnePath(circles: string): string {
   return `<svg class="shapes" width="100%" height="100%" viewBox="0 0 500 300" preserveAspectRatio="none">${path}</svg>`;
 }
 
+/** The picture is laid out for a wide plot, and may be shown in a narrow one. */
+function fewerTicks(ticks: string): string {
+  const each = ticks.match(/<text.*?<\/text>/g) ?? [];
+  return each.length > 5 ? each.filter((_, index) => index % 2 === 0).join("") : ticks;
+}
+
 /** Drops grid lines, hooks for scripts, and digits finer than a pixel. */
 export const economical = (picture: string): string =>
   picture
     .replace(/<g><line [^>]*><\/line>(<text.*?<\/text>)<\/g>/g, "$1")
+    .replace(/(<text [^>]*dy="1.3em"[^>]*>[^<]*<\/text>)+/g, fewerTicks)
     .replace(/ tabindex="0" role="application"[^>]*| data-[\w-]+(="[^"]*")?/g, "")
     .replace(/ (d|[xy][12])="[^"%]*"|rotate\(.*?\)/g, rounded(0))
     .replace(MANY_DOTS, asOnePath)

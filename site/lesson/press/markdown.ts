@@ -46,7 +46,11 @@ export function markdown(facts: Record<string, string>, inserts: Record<string, 
           ? `<b class="tone-${tone}">${inlineHtml(text)}</b>`
           : unknown("colour", tone, TONES),
       ),
-      inline("math", "$", /^(\$\$?)([^$]+)\1/, (fence, source = "") => mathML(source, fence === "$$")),
+      inline("math", "$", /^(\$\$?)([^$]+)\1([.,;:?]?)/, (fence, source = "", stop) => {
+        const formula = mathML(source, fence === "$$");
+        // Browsers would break the line between a formula and its full stop.
+        return stop ? `<span class="unbroken">${formula}${stop}</span>` : formula;
+      }),
     ],
   });
 

@@ -1,5 +1,6 @@
 """What a lesson figure shows for one state of its controls."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from leverline import words
@@ -15,7 +16,7 @@ class Answer:
 
     numbers: dict[str, Readout]
     sentence: str
-    drawing: dict[str, object] = field(default_factory=dict)
+    drawing: Mapping[str, object] = field(default_factory=dict)
 
 
 def fixed(value: float, decimals: int, unit: str = "") -> Readout:

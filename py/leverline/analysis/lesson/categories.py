@@ -50,7 +50,7 @@ def _grid(counts: Integers) -> Figure:
     brand, shop = 1.0 + np.indices(counts.shape).reshape(2, -1)
     shade = (0.05 + 0.9 * counts.ravel() / counts.max()).round(2)
     cells = Rectangles("data", brand - 0.45, brand + 0.45, shop - 0.45, shop + 0.45, shade)
-    axes = (Axis(label, 0.5, levels + 0.5) for label in ("Brand", "Shop"))
+    across, up = (Axis(label, 0.5, levels + 0.5) for label in ("Brand", "Shop"))
     return Figure(
-        "sales", "Sales by brand and shop", "Each brand sells most in its own shop.", *axes, (cells,)
+        "sales", "Sales by brand and shop", "Each brand sells most in its own shop.", across, up, (cells,)
     )

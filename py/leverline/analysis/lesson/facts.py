@@ -10,6 +10,7 @@ from leverline.analysis.lesson.claims import Facts
 from leverline.analysis.scene.data import OPENING, built_in, trend
 from leverline.analysis.scene.fit import SceneFit
 from leverline.analysis.scene.readouts import Readout, readouts
+from leverline.arrays import Floats
 from leverline.diagnostics.influence import Influence
 from leverline.order import median
 from leverline.robust.methods import fit_resistant
@@ -34,13 +35,15 @@ def _opening() -> dict[str, Facts]:
 
 
 def _presets() -> dict[str, Facts]:
-    x, y = trend()
+    def placed(figure: str, preset: str) -> tuple[Floats, Floats, int]:
+        (x, y), (at_x, at_y) = trend(), scenes.staged(figure).presets[preset]
+        return np.append(x, at_x), np.append(y, at_y), len(x)
+
+    x_range = [0.0, 20.0]
     return {
-        label.lower().replace(" ", "_") + "_point": _texts(
-            analyse(np.append(x, at_x), np.append(y, at_y), len(x)).numbers
-        )
-        for name, analyse in (("leverage", one_point.leverage), ("influence", one_point.deletion))
-        for label, (at_x, at_y) in scenes.staged(name).presets.items()
+        "middle_point": _texts(one_point.leverage(*placed("leverage", "Middle"), x_range).numbers),
+        "edge_point": _texts(one_point.leverage(*placed("leverage", "Edge"), x_range).numbers),
+        "influential_point": _texts(one_point.deletion(*placed("influence", "Influential")).numbers),
     }
 
 
@@ -74,6 +77,7 @@ def _laptops() -> dict[str, Facts]:
             "typical_rise": fixed(median(changes), 1, "%").text,
         },
         "laptops_before": _texts(cleanings["none"].numbers),
+        "laptops_but_one": _texts(cleanings["1"].numbers),
         "laptops_after": _texts(cleanings["4/n"].numbers),
     }
 

@@ -1,5 +1,7 @@
 """One point against the rest: its penalty, its leverage, and what deleting it does."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from leverline.analysis.lesson.answer import Answer, fixed, least_squares
@@ -38,7 +40,7 @@ def squares(x: Floats, y: Floats, selected: int) -> Answer:
     return Answer(numbers, sentence, {"size": size, "losses": at_size})
 
 
-def leverage(x: Floats, y: Floats, selected: int) -> Answer:
+def leverage(x: Floats, y: Floats, selected: int, x_range: list[float]) -> Answer:
     influence = Influence(least_squares(x, y))
     n, mean, own = len(x), float(x.mean()), float(influence.leverage[selected])
     usual = influence.solution.p / n
@@ -57,15 +59,16 @@ def leverage(x: Floats, y: Floats, selected: int) -> Answer:
         f"{grade} the mean leverage. Raise this point by 1, and the line beneath it rises by "
         f"{numbers['leverage'].text}."
     )
-    across = Axis("x", -1, 21)
+    across = Axis("x", *x_range)
     ends = np.array([across.low, across.high])
-    levels = {"3 × mean": thrice, "2 × mean": twice, "mean": usual}
+    up = _leverage_axis(influence)
+    levels = {"3 × mean": thrice, "2 × mean": twice, "mean": usual, "1/n": 1 / n}
+    if up.high > 1:
+        levels = {"ceiling, 1": 1, "3 × mean": thrice, "floor, 1/n": 1 / n}
     marks: list[Mark] = [Line("guide", ends, np.full(2, level), name) for name, level in levels.items()]
     marks.append(Points("data", x, influence.leverage, influence.row))
     caption = "Leverage is lowest at the mean of x and grows with the square of the distance from it."
-    figure = Figure(
-        "leverage", "Leverage against x", caption, across, _leverage_axis(influence), tuple(marks)
-    )
+    figure = Figure("leverage", "Leverage against x", caption, across, up, tuple(marks))
     return Answer(numbers, sentence, {"figure": figure})
 
 
@@ -87,17 +90,17 @@ def deletion(x: Floats, y: Floats, selected: int) -> Answer:
 
 
 def _leverage_axis(influence: Influence) -> Axis:
-    return Axis("Leverage", 0, 0.62 if influence.leverage.max() < 0.6 else 1)
+    return Axis("Leverage", -0.08, 0.62 if influence.leverage.max() < 0.6 else 1.12)
 
 
 def _residuals_against_leverage(influence: Influence) -> Figure:
-    across, up = _leverage_axis(influence), Axis("Standardized residual", -5.2, 5.2)
+    across, up = replace(_leverage_axis(influence), low=0), Axis("Standardized residual", -5.2, 5.2)
     p = influence.solution.p
     marks: list[Mark] = []
     for distance in _CONTOURS:
         lowest = distance * p / (distance * p + up.high**2)
-        h = np.geomspace(lowest, across.high, 16)
-        height = np.sqrt(distance * p * np.maximum(1 - h, 0) / h)
+        h = np.geomspace(lowest, min(across.high, 1), 16)
+        height = np.sqrt(distance * p * (1 - h) / h)
         marks += [Line("guide", h, sign * height, f"D = {distance}") for sign in (1, -1)]
     marks.append(
         Points("data", influence.leverage, np.nan_to_num(influence.standardized_residual), influence.row)

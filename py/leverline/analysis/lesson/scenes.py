@@ -32,8 +32,12 @@ def off_trend(x: float, height: float) -> Spot:
 def staged(name: str) -> Staged:
     if name == "squares":
         return _squares()
-    presets, x_range, y_range = {
-        "leverage": ({"Middle": off_trend(5.5, 20), "Edge": off_trend(15, 20)}, [-1, 21], [-5, 70]),
+    stages: dict[str, tuple[dict[str, Spot], list[int], list[int]]] = {
+        "leverage": (
+            {"Middle": off_trend(5.5, 20), "Edge": off_trend(15, 20), "Far out": off_trend(100, 20)},
+            [-1, 21],
+            [-5, 70],
+        ),
         "influence": (
             {
                 "Outlier": off_trend(5.5, 22),
@@ -47,8 +51,9 @@ def staged(name: str) -> Staged:
         "resistant": ({"Far in y": (9, 110), "Far in x": (70, 5)}, [-2, 74], [-10, 160]),
         "predict-upwards": ({"Start": off_trend(5.5, 0), "Target": off_trend(5.5, 35)}, [-1, 12], [0, 58]),
         "predict-outwards": ({"Start": off_trend(19, 30), "Target": off_trend(60, 30)}, [-2, 64], [-5, 215]),
-    }[name]
-    return _staged(*trend(), presets, x_range, y_range)
+    }
+    x, y = trend()
+    return _staged(x, y, *stages[name])
 
 
 def _squares() -> Staged:
