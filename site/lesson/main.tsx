@@ -6,10 +6,10 @@ import { reportFailure, startArticle } from "./article";
 import { Opening, type OpeningProps } from "./opening";
 import type { Deferred } from "./starts";
 
+engine.start("scene");
 const opening = document.getElementById("opening") as HTMLElement;
 const first = readPageData<OpeningProps>();
 hydrate(<Opening {...first} />, opening);
-engine.start("scene");
 startArticle();
 
 // The other data sets of the chart's menu can wait until it is on screen.
