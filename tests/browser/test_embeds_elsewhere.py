@@ -7,6 +7,8 @@ from links import link_of
 
 LINK = link_of({"x": [1, 2, 3, 4], "y": [1, 3, 2, 6]})
 SLOPE = """querySelector('[data-readout="slope"]')?.dataset.value || null"""
+RUNS_INLINE_SCRIPT = """(document.body.append(
+  Object.assign(document.createElement("script"), { text: "window.ran = true" })), "ran" in window)"""
 
 
 def enter_frame(browser):
@@ -31,3 +33,4 @@ def test_an_element_and_a_sandboxed_iframe_fit_their_points(launch, site, serve,
         assert float(wait_until(lambda: browser.evaluate(in_element))) == pytest.approx(7 / 5)
         enter_frame(browser)
         assert float(wait_until(lambda: browser.evaluate(f"document.{SLOPE}"))) == pytest.approx(7 / 5)
+        assert not browser.evaluate(RUNS_INLINE_SCRIPT)
