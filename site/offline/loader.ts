@@ -23,7 +23,9 @@ function openPage(): void {
     Object.values(pages)[0]) as StoredPage;
   if ("body" in page) {
     document.title = page.title;
-    (document.querySelector("style") as HTMLStyleElement).textContent = page.styles;
+    // A new element, because rewriting the old one empties it first, and the policy has no hash for that.
+    const style = Object.assign(document.createElement("style"), { textContent: page.styles });
+    document.querySelector("style")?.replaceWith(style);
     document.body.innerHTML = page.body;
   }
   document.head.append(
