@@ -18,6 +18,8 @@ engine.start("workbench");
 hydrate(<Page catalogue={readPageData<Catalogue>()} />, document.getElementById("workbench") as HTMLElement);
 listen();
 
+const chosenEarly = [...(document.querySelector<HTMLInputElement>("[data-open]")?.files ?? [])];
 const saved = savedInThisTab();
-if (saved) desk.resume(saved);
+if (chosenEarly.length) desk.open(chosenEarly);
+else if (saved) desk.resume(saved);
 else engine.call("workbench.warm_up").catch(() => {});

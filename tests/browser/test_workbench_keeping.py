@@ -168,3 +168,28 @@ def test_storage_that_refuses_is_told_and_breaks_nothing(new_page, site, tmp_pat
     expect_kept(bench)
     assert len(bench.exported_decisions(tmp_path)) == 1
     bench.erase()
+
+
+def test_a_sandboxed_frame_can_do_the_job_without_storage(page, site, serve, tmp_path):
+    frame = f'<iframe sandbox="allow-scripts" width="1200" height="750" src="{site}workbench.html"></iframe>'
+    (tmp_path / "index.html").write_text(frame)
+    page.goto(serve(tmp_path).address)
+    inside = page.frame_locator("iframe")
+    inside.get_by_role("button", name="Scottish hill races").click()
+    expect(inside.get_by_role("alert")).to_contain_text("does not let the page store", timeout=60_000)
+    inside.locator("[data-formula]").fill("time ~ dist")
+    page.keyboard.press("Enter")
+    expect(inside.locator("#findings .headline")).to_contain_text("8.33")
+    inside.get_by_role("button", name="Exclude as an error").click()
+    page.keyboard.type("Checked")
+    page.keyboard.press("Enter")
+    expect(inside.locator('[data-ledger="used"]')).to_have_attribute("data-value", "34")
+
+
+def test_the_offline_file_keeps_decisions_over_a_reload(new_page, dist, tmp_path):
+    bench = Workbench(new_page(offline=True), (dist / "leverline-offline.html").as_uri() + "?page=workbench")
+    bench.page.get_by_role("button", name="Scottish hill races").click()
+    bench.exclude(18, "An hour too many")
+    assert "An hour too many" in bench.export("report", tmp_path).read_text(encoding="utf-8")
+    bench.page.reload()
+    expect_kept(bench)

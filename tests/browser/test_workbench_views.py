@@ -163,6 +163,7 @@ def test_a_large_table_is_a_density_in_which_rows_can_still_be_picked(bench, tmp
     expect(bench.page.locator(".offer")).to_be_visible()
     bench.button("Fit").click()
     bench.expect_coefficient("x", refitted(simulated, "y", "x")[0])
+    expect(bench.page.locator(".columns")).to_have_count(0)
     figure = bench.figure("scatter")
     assert figure.locator("[data-dot]").count() < 2_100
     bench.button("Pick many").click()

@@ -30,7 +30,7 @@ from leverline.errors import DataError
 from leverline.model.rule import parse_rule
 from leverline.model.tokens import quote_name
 from leverline.tables.column import number_text
-from leverline.tables.limits import FILE_SIZE
+from leverline.tables.limits import FILE_SIZE, Limit
 from leverline.tables.preview import preview
 
 Answer = dict[str, Any]
@@ -38,6 +38,13 @@ Answer = dict[str, Any]
 _MOST_LISTED = 1_000
 _KEY_BYTES = 2 << 20
 _SAMPLE_ROWS = 5
+# The whole CSV is held in memory on its way to the download.
+_ANNOTATED_SIZE = Limit(
+    "files annotated in the browser",
+    500_000_000,
+    "Export the analysis, and run: leverline report FILE ANALYSIS.json --annotated OUT.csv",
+    is_bytes=True,
+)
 
 
 def catalogue() -> Answer:
@@ -282,6 +289,7 @@ def export(path: str, analysis: Json, kind: str, sha256: str | None) -> bytes:
     if kind == "csv":
         from leverline.analysis.annotated import ENCODING
 
+        _ANNOTATED_SIZE.check(os.path.getsize(path))
         written = io.BytesIO()
         with io.TextIOWrapper(written, ENCODING, newline="", write_through=True) as file:
             outcome.write_annotated(file)

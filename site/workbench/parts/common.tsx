@@ -1,6 +1,6 @@
 /** Small pieces that the workbench's sections share. */
 import type { ComponentChildren, RefObject } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { pageAddress } from "../../offline/addresses";
 import { useNearViewport } from "../../ui/near-viewport";
 import type { TextTable } from "../state/answers";
@@ -151,6 +151,22 @@ export const VERBATIM = {
   spellcheck: false,
 } as const;
 
+/** Enter in a form clicks its button. The click does the work, since a sandboxed frame never hears of a submit. */
+export function Submit(props: { onSubmit(): void; isPrimary?: boolean; children: string }) {
+  return (
+    <button
+      type="submit"
+      class={props.isPrimary ? "primary" : undefined}
+      onClick={(event) => {
+        event.preventDefault();
+        if (event.currentTarget.form?.reportValidity()) props.onSubmit();
+      }}
+    >
+      {props.children}
+    </button>
+  );
+}
+
 export interface EntryProps {
   label: string;
   placeholder: string;
@@ -161,26 +177,20 @@ export interface EntryProps {
 
 /** Text that takes effect on Enter or by its button. */
 export function Entry({ label, placeholder, value, action, onEnter }: EntryProps) {
-  const [draft, setDraft] = useState({ over: value, text: value });
-  const text = draft.over === value ? draft.text : value;
+  const [text, setText] = useState(value);
+  useLayoutEffect(() => setText(value), [value]);
   return (
-    <form
-      class="entry"
-      onSubmit={(event) => {
-        event.preventDefault();
-        onEnter(text.trim());
-      }}
-    >
+    <form class="entry">
       <label class="field">
         <span>{label}</span>
         <input
           {...VERBATIM}
           placeholder={placeholder}
           value={text}
-          onInput={(event) => setDraft({ over: value, text: event.currentTarget.value })}
+          onInput={(event) => setText(event.currentTarget.value)}
         />
       </label>
-      <button type="submit">{action}</button>
+      <Submit onSubmit={() => onEnter(text.trim())}>{action}</Submit>
     </form>
   );
 }

@@ -4,7 +4,7 @@ import { useContext, useId, useLayoutEffect, useState } from "preact/hooks";
 import type { EngineError } from "../../engine/client";
 import type { Action, Choice } from "../state/analysis";
 import { useShown } from "../state/use-answer";
-import { Select, VERBATIM } from "./common";
+import { Select, Submit, VERBATIM } from "./common";
 
 export const ActionLabels = createContext({} as Record<Action, string>);
 
@@ -33,15 +33,14 @@ export function ReasonForm({ choices, hint, submit, onDone, onCancel, children }
   const [problem, setProblem] = useState("");
   const [isSending, setSending] = useState(false);
   const earlier = useId();
-  async function send(event: Event) {
-    event.preventDefault();
+  async function send() {
     if (isSending) return;
     setSending(true);
     await work.decide(choices(reason.trim())).then(onDone, (error: EngineError) => setProblem(error.message));
     setSending(false);
   }
   return (
-    <form class="decision-form" onSubmit={send}>
+    <form class="decision-form">
       {children}
       <label class="field">
         <span>Reason</span>
@@ -67,9 +66,9 @@ export function ReasonForm({ choices, hint, submit, onDone, onCancel, children }
         </p>
       )}
       <div class="row">
-        <button type="submit" class="primary" aria-disabled={isSending || undefined}>
+        <Submit isPrimary onSubmit={send}>
           {submit}
-        </button>
+        </Submit>
         <button type="button" onClick={onCancel}>
           Discard
         </button>

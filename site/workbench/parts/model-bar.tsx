@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Tool } from "../../chart/tools";
 import { desk } from "../state/desk";
 import { counted } from "../state/notices";
-import { reveal, VERBATIM } from "./common";
+import { reveal, Submit, VERBATIM } from "./common";
 
 export function FileBar({ onOpen }: { onOpen(): void }) {
   const { opening } = desk;
@@ -49,13 +49,7 @@ export function FormulaBar() {
     if (draft === null && document.activeElement === field.current) field.current?.select();
   }, [formula]);
   return (
-    <form
-      class="formula-bar"
-      onSubmit={(event) => {
-        event.preventDefault();
-        desk.fit(field.current?.value ?? "");
-      }}
-    >
+    <form class="formula-bar">
       <label for="formula">Model</label>
       <input
         {...VERBATIM}
@@ -67,9 +61,12 @@ export function FormulaBar() {
         value={formula}
         onInput={(event) => desk.type(event.currentTarget.value)}
       />
-      <button type="submit" class={draft !== null || !work?.shown ? "primary" : undefined}>
+      <Submit
+        isPrimary={draft !== null || !work?.shown}
+        onSubmit={() => desk.fit(field.current?.value ?? "")}
+      >
         Fit
-      </button>
+      </Submit>
     </form>
   );
 }

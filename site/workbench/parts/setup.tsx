@@ -1,5 +1,5 @@
 /** Below the formula: the columns with their parts in the model, the model's options, and how the file was read. */
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { EngineError } from "../../engine/client";
 import type { ColumnPreview, Note, Seen } from "../state/answers";
 import { desk, LARGEST_READ_UNASKED } from "../state/desk";
@@ -226,7 +226,13 @@ function notesOf({ seen, shown }: Work): Note[] {
 export function Setup({ work }: { work: Work }) {
   const [open, setOpen] = useState<string | null>(null);
   const hasNoModel = !work.shown && !work.isFitting;
-  useEffect(() => void (hasNoModel && setOpen("Columns")), [hasNoModel]);
+  // The columns come forward while there is no model, and make way for its first results.
+  const isUnasked = useRef(false);
+  useEffect(() => {
+    if (hasNoModel) setOpen("Columns");
+    else if (work.shown && isUnasked.current) setOpen(null);
+    isUnasked.current = !work.shown && (hasNoModel || isUnasked.current);
+  }, [hasNoModel, !work.shown]);
   const notes = notesOf(work);
   const { weights, cluster, errors, filter } = work.analysis;
   const chosen = [weights && "weights", cluster && "clusters", errors === "hc3" && "HC3", filter && "filter"];

@@ -11,7 +11,7 @@ from leverline.arrays import Floats
 from leverline.tables.column import number_text
 
 _LONGEST_CELL = 2_000
-_FAR_SHARE = 0.05
+_FAR_SHARE = 0.01
 _SHORT_STATUS = {"set_aside": "set aside", "zero_weight": "weight 0", "correct": "corrected", "keep": "kept"}
 
 
@@ -97,12 +97,13 @@ def _standing(value: float, others: Floats) -> str:
     ):
         count = int(np.count_nonzero(beyond))
         if not count:
-            return f"the {end}; the next is {_brief(float(nearest))}"
+            return f"the {end}; the next is {brief(float(nearest))}"
         if count <= _FAR_SHARE * len(others):
             return f"among the {count + 1:,} {end}"
     return ""
 
 
-def _brief(value: float) -> str:
+def brief(value: float) -> str:
+    """A cell's value in a sentence: exact, unless that is long."""
     exact = number_text(value).replace("-", words.MINUS)
     return exact if len(exact) <= 10 else words.number(value, 5)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leverline import words
-from leverline.analysis.explore.record import index_in
+from leverline.analysis.explore.record import brief, index_in
 from leverline.analysis.findings.finding import movement
 from leverline.analysis.fit import Fit
 from leverline.analysis.planes import FittedLine, Plane, line_through
@@ -15,7 +15,6 @@ from leverline.diagnostics.newcomer import newcomer
 from leverline.diagnostics.refit import all_but, refit
 from leverline.errors import ModelError
 from leverline.model.syntax import Node
-from leverline.tables.column import number_text
 
 _Function = Callable[[float], float]
 _BOTH_WAYS: dict[str, tuple[_Function, _Function]] = {
@@ -119,7 +118,7 @@ class HeldRow:
             if lever and (cell := lever.moved(wanted - start[axis])) != lever.cell:
                 shifts[axis] = lever.forward(cell) - lever.forward(lever.cell)
                 corrections.append(Correction(lever.column, cell))
-                changes.append(f"{lever.column} {number_text(cell)} instead of {number_text(lever.cell)}")
+                changes.append(f"{lever.column} {brief(cell)} instead of {brief(lever.cell)}")
 
         moved = design.matrix[index : index + 1].copy()
         moved[0, which] += shifts[0]
