@@ -104,6 +104,7 @@ def test_choices_that_the_formula_has_outgrown_are_let_go():
     [
         ("id,sale price,size\n1,5,2\n2,7,3\n3,9,5\n", "`sale price` ~ size", None),
         ("name,a,b\nx,1,4\ny,2,6\nz,4,5\n", "b ~ a", "name"),
+        ("day,a,b\n2024-01-01,1,4\n2024-01-02,2,6\n2024-01-03,4,5\n", "b ~ a", None),
         ("group,mass\nu,1\nv,2\nu,4\n", "mass ~ group", None),
         ("mass\n1\n2\n4\n", "mass ~ 1", None),
         ("first,last\nu,v\nu,w\n", "", "last"),

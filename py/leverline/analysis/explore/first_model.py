@@ -40,6 +40,7 @@ def first_formula(seen: Preview) -> str:
     named = [column for column in numbers if _OUTCOMES & _words_of(column)]
     response = (named or [column for column in numbers[::-1] if column.distinct > 2] or numbers)[0]
     others = [column for column in filled if column.kind != "category" and column is not response]
+    others.sort(key=lambda column: column.kind != "number")
     groups = [column for column in filled if column.kind == "category" and column.distinct <= _MOST_LEVELS]
     counters = [column for column in seen.columns if column.kind == "number" and column is not response]
     room = min(_MOST_PREDICTORS, max(seen.n_rows // 8, 1))
