@@ -1,28 +1,18 @@
-"""Cold start in Chromium: Leverline beside stock Pyodide with the NumPy wheel.
+"""A first visit: until the chart follows a drag, and until Python is ready, beside stock Pyodide."""
 
-    .venv/bin/python bench/startup.py [--dist DIST] [--runs 5]
-
-Each run has a new browser and an empty cache, and both sides come from the same loopback server, which
-compresses as GitHub Pages does. The clock runs from navigation until NumPy is imported in a worker; for
-Leverline it also covers drawing the lesson and importing the chart's modules.
-"""
-
-import argparse
+import gzip
+import re
 import shutil
-import statistics
 import tempfile
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-from playwright.sync_api import Playwright, sync_playwright
+import numpy as np
 
-from sitebuild.install import CHROMIUM_FLAGS, browser_on_path
+from browsing import cold_page, note_when, noted, serving
+from results import Row, against, megabytes, within
 from sitebuild.library import wheels
-from sitebuild.project import PYODIDE, ROOT
-from sitebuild.server import SiteHandler, SiteServer
+from sitebuild.project import PYODIDE
 
 STOCK_PAGE = """<!doctype html><html data-engine="loading"><script>
 new Worker("worker.js", { type: "module" }).onmessage = () => {
@@ -33,32 +23,12 @@ STOCK_WORKER = """import { loadPyodide } from "./pyodide.mjs";
 const pyodide = await loadPyodide({ packages: [new URL("%s", location).href] });
 pyodide.runPython("import numpy");
 postMessage("ready");"""
-STOPWATCH = """new MutationObserver(() => {
-  if (document.documentElement.dataset.engine === "ready") window.readyAt ??= performance.now();
-}).observe(document, { subtree: true, attributeFilter: ["data-engine"] })"""
-
-
-@dataclass(frozen=True)
-class Start:
-    seconds: float
-    # What the server had sent by then, the page included.
-    megabytes: float
-
-
-def compare(dist: Path, runs: int = 5) -> dict[str, Start]:
-    """The median start of "leverline" and of "stock", which take turns."""
-    with tempfile.TemporaryDirectory() as stock, sync_playwright() as playwright:
-        _write_stock(Path(stock))
-        folders = {"leverline": dist, "stock": Path(stock)}
-        # The first round fills the server's cache of compressed files, and is not counted.
-        rounds = [{name: _start(playwright, at) for name, at in folders.items()} for _ in range(runs + 1)][1:]
-    return {
-        name: Start(
-            statistics.median(starts[name].seconds for starts in rounds),
-            statistics.median(starts[name].megabytes for starts in rounds),
-        )
-        for name in folders
-    }
+IS_READY = 'document.documentElement?.dataset.engine === "ready"'
+# The build places marks by percentages, and the live chart by pixels.
+IS_LIVE = 'document.querySelector("[data-handle]")?.getAttribute("cx").includes("%") === false'
+FIRST_PAINT = 'performance.getEntriesByName("first-contentful-paint")[0].startTime / 1000'
+SLOW_LINE = {"offline": False, "latency": 100, "downloadThroughput": 10e6 / 8, "uploadThroughput": 10e6 / 8}
+_RUNS = 5
 
 
 def _write_stock(folder: Path) -> None:
@@ -69,36 +39,39 @@ def _write_stock(folder: Path) -> None:
     (folder / "worker.js").write_text(STOCK_WORKER % numpy.name)
 
 
-@contextmanager
-def _serving(folder: Path, sent: list[int]) -> Iterator[str]:
-    class Counting(SiteHandler):
-        def send_body(self, body: bytes) -> None:
-            sent.append(len(body))
-            super().send_body(body)
-
-    with SiteServer(folder) as server:
-        server.RequestHandlerClass = Counting
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server.address
-        server.shutdown()
-
-
-def _start(playwright: Playwright, folder: Path) -> Start:
-    sent: list[int] = []
-    browser = playwright.chromium.launch(executable_path=browser_on_path(), args=CHROMIUM_FLAGS)
-    with _serving(folder, sent) as address, browser:
-        page = browser.new_page()
-        page.add_init_script(STOPWATCH)
+def _visit(folder: Path, *, is_slow: bool = False) -> tuple[float, float, float]:
+    """The seconds until a drawn chart is live and until Python is ready, and the bytes sent by then."""
+    with serving(folder) as (address, sent), cold_page() as page:
+        if is_slow:
+            session = page.context.new_cdp_session(page)
+            session.send("Network.enable")
+            session.send("Network.emulateNetworkConditions", SLOW_LINE)
+        note_when(page, "liveAt", IS_LIVE)
+        note_when(page, "readyAt", IS_READY)
         page.goto(address, wait_until="commit")
-        milliseconds = page.wait_for_function("() => window.readyAt", polling=100, timeout=120_000)
-        return Start(milliseconds.json_value() / 1000, sum(sent) / 1e6)
+        ready, size = noted(page, "readyAt"), sum(sent)
+        live = page.evaluate(f"window.liveAt ? Math.max(liveAt / 1000, {FIRST_PAINT}) : NaN")
+        return live, ready, size
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description="Time Python's cold start beside stock Pyodide's.")
-    parser.add_argument("--dist", type=Path, default=ROOT / "dist")
-    parser.add_argument("--runs", type=int, default=5)
-    starts = compare(**vars(parser.parse_args()))
-    for name, start in starts.items():
-        print(f"{name:<10} {start.seconds:6.2f} s {start.megabytes:6.2f} MB")
-    print(f"Leverline is ready {starts['stock'].seconds / starts['leverline'].seconds:.1f} times sooner.")
+def _first_load(dist: Path) -> int:
+    html = (dist / "index.html").read_bytes()
+    scripts = re.findall(r'(?:src|href)="(assets/[^"]+\.js)"', html.decode())
+    return sum(len(gzip.compress(file)) for file in (html, *((dist / name).read_bytes() for name in scripts)))
+
+
+def rows(dist: Path) -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        _write_stock(Path(folder))
+        # The two take turns. The first round fills the server's cache of compressed files.
+        rounds = [(_visit(dist), _visit(Path(folder))) for _ in range(_RUNS + 1)][1:]
+        slow, stock_slow = _visit(dist, is_slow=True), _visit(Path(folder), is_slow=True)
+    (live, ready, size), (_, stock_ready, stock_size) = np.median(rounds, axis=0)
+    peer = "stock Pyodide"
+    yield within("First chart drawn and following a drag", live, 0.25)
+    yield within("The same at 10 Mbit/s with 100 ms latency", slow[0], 1)
+    yield within("Its download, gzipped", _first_load(dist), 75e3, megabytes)
+    yield against("Python ready, cold", ready, {peer: stock_ready}, 3)
+    yield against("The same at 10 Mbit/s with 100 ms latency", slow[1], {peer: stock_slow[1]}, None)
+    sizes = against("Downloaded by then", size, {peer: stock_size}, None, megabytes)
+    yield sizes.held_to(size, 5.8e6, megabytes)

@@ -225,8 +225,8 @@ def test_the_map_shows_the_cooks_distance_that_a_drag_then_finds(chart):
     expected_coats = []
     for spot in ((5.5, 17), (5.5, 45), (12, 45), (18, -15)):
         coats = chart.root.locator(".region-cook").evaluate_all(
-            """(regions, [x, y]) => regions.filter(region =>
-                region.isPointInFill(new DOMPoint(x, y).matrixTransform(region.getScreenCTM().inverse()))).length""",
+            """(regions, [x, y]) => regions.filter(region => region.isPointInFill(
+                new DOMPoint(x, y).matrixTransform(region.getScreenCTM().inverse()))).length""",
             chart.pixel(*spot),
         )
         chart.type_spot(*spot)

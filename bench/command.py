@@ -1,0 +1,71 @@
+"""From a CSV file to ranked rows, as whole processes."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from leverline import datasets
+from results import Row, against, megabytes, require_agreement
+from simulated import LISTINGS_FORMULA
+
+PANDAS = """
+import sys, pandas, statsmodels.api as sm
+path, response, predictor = sys.argv[1:]
+data = pandas.read_csv(path, usecols=[response, predictor]).dropna()
+cook = sm.OLS(data[response], sm.add_constant(data[predictor])).fit().get_influence().cooks_distance[0]
+print((data.index[(-cook).argsort()[:3]] + 1).tolist())
+"""
+R = """
+arguments <- commandArgs(TRUE)
+cook <- influence.measures(lm(as.formula(arguments[2]), read.csv(arguments[1])))$infmat[, "cook.d"]
+cat("[", paste(names(sort(-cook))[1:3], collapse = ","), "]")
+"""
+# A child's peak memory starts at its parent's, so a small parent launches it.
+LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+_RUNS = 3
+
+
+def _run(*command: str | Path) -> tuple[float, float, str]:
+    """The median seconds, the peak bytes and the output."""
+    runs = []
+    for _ in range(_RUNS):
+        launched = subprocess.run(
+            [sys.executable, "-S", "-c", LAUNCHER, *command], check=True, stdout=subprocess.PIPE
+        )
+        output, _, costs = launched.stdout.decode().rstrip().rpartition("\n")
+        seconds, peak = map(float, costs.split())
+        runs.append((seconds, peak * (1 if sys.platform == "darwin" else 1024), output))
+    return sorted(runs)[_RUNS // 2]
+
+
+@cache
+def in_r(path: Path, formula: str) -> tuple[float, list[int]]:
+    """R's seconds for read.csv, lm and influence.measures, and its three most influential rows."""
+    seconds, _, output = _run("Rscript", "-e", R + "cat('\\n')", path, formula)
+    return seconds, json.loads(output)
+
+
+def _compare(what: str, path: Path, formula: str, factor: float | None) -> Iterator[Row]:
+    seconds, peak, output = _run(
+        Path(sys.executable).with_name("leverline"), "check", path, formula, "--json"
+    )
+    ours = [entry["row"] for entry in json.loads(output)["rows"][:3]]
+    peer_seconds, peer_peak, theirs = _run(sys.executable, "-c", PANDAS, path, *formula.split(" ~ "))
+    r_seconds, r_rows = in_r(path, formula)
+    require_agreement(what, [ours, ours], [json.loads(theirs), r_rows], 0)
+    peer = "pandas + statsmodels"
+    yield against(f"`leverline check`, {what}", seconds, {peer: peer_seconds, "R": r_seconds}, factor)
+    yield against(f"Its peak memory, {what}", peak, {peer: peer_peak}, factor, megabytes)
+
+
+def rows(listings: Path) -> Iterator[Row]:
+    yield from _compare("35 rows", Path(datasets.__file__).with_name("hills.csv"), "time ~ dist", None)
+    yield from _compare(f"{megabytes(listings.stat().st_size)} CSV", listings, LISTINGS_FORMULA, 2)

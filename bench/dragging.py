@@ -1,0 +1,88 @@
+"""From a pointer move to the redrawn line, in the lesson and in the workbench."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from playwright.sync_api import Locator
+
+from browsing import cold_page, serving
+from results import Row, within
+
+# The clock stops once Python's answer is in the document and laid out. It is painted with the next frame.
+STOPWATCH = """(root, [attribute, redrawn]) => {
+  let start = null;
+  const lap = () => { window.lap = new Promise((resolve) => { root.stop = resolve; }); };
+  addEventListener("pointermove", () => { lap(); start = performance.now(); }, true);
+  new MutationObserver((changes) => {
+    if (start === null || !changes.some(({ target }) => target.matches(redrawn))) return;
+    root.getBoundingClientRect();
+    root.stop(performance.now() - start);
+    start = null;
+  }).observe(root, { subtree: true, attributeFilter: [attribute] });
+}"""
+SETTLED = ("data-settled", '[data-settled="true"]')
+FRAME = 0.016
+# Each figure's limit. The figure of resistant fits is timed with MM, its heaviest.
+FIGURES = dict.fromkeys(("squares", "leverage", "influence", "one-column", "masking"), FRAME) | {
+    "resistant": 0.1
+}
+SLIDERS = {"stars": FRAME, "gvif": FRAME, "large-table": FRAME, "r-squared": 0.1}
+_MOVES = 150
+
+
+def drag_seconds(root: Locator, handle: Locator, redrawn: tuple[str, str] = SETTLED) -> float:
+    """The 95th percentile, over a drag that circles for a few seconds."""
+    page = root.page
+    handle.scroll_into_view_if_needed()
+    box = handle.bounding_box()
+    assert box
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 30, y)
+    page.wait_for_timeout(500)
+    root.evaluate(STOPWATCH, redrawn)
+    laps = []
+    for angle in 0.3 * np.arange(1, _MOVES + 1):
+        page.mouse.move(x - 60 + 30 * np.cos(angle), y + 30 * np.sin(angle))
+        laps.append(page.evaluate("() => Promise.race([lap, new Promise((end) => setTimeout(end, 2000))])"))
+    page.mouse.up()
+    return float(np.percentile([lap for lap in laps if lap], 95)) / 1000
+
+
+def _slide_seconds(root: Locator) -> float:
+    """The 95th percentile, over three sweeps of the figure's first slider."""
+    slider = root.get_by_role("slider").first
+    root.evaluate(STOPWATCH.replace("pointermove", "input"), SETTLED)
+    stops = range(int(slider.get_attribute("max") or 0) + 1)
+    laps = []
+    for stop in [*stops[1:], *stops, *stops]:
+        slider.fill(str(stop))
+        laps.append(
+            root.page.evaluate("() => Promise.race([lap, new Promise((end) => setTimeout(end, 2000))])")
+        )
+    return float(np.percentile([lap for lap in laps if lap], 95)) / 1000
+
+
+def rows(dist: Path) -> Iterator[Row]:
+    with serving(dist) as (address, _), cold_page() as page:
+        page.goto(address)
+        page.wait_for_selector("html[data-engine=ready]")
+        main = page.locator("[data-chart=main]")
+        yield within("Drag, 25 points", drag_seconds(main, main.locator("[data-handle]")), FRAME)
+        for switch in main.locator(".chart-switches input[type=checkbox]").all():
+            switch.check()
+        seconds = drag_seconds(main, main.locator("[data-handle]"))
+        yield within("Drag, 25 points, all six layers and six fits on", seconds, FRAME)
+
+        for name, limit in (FIGURES | SLIDERS).items():
+            figure = page.locator(f'[data-figure="{name}"]')
+            figure.scroll_into_view_if_needed()
+            page.wait_for_selector(f'[data-figure="{name}"][data-awake]')
+            page.wait_for_timeout(2000)
+            if name == "resistant":
+                figure.get_by_role("button", name="MM", exact=True).click()
+            handle = figure.locator("[data-handle]").first
+            seconds = drag_seconds(figure, handle) if name in FIGURES else _slide_seconds(figure)
+            yield within(f"Lesson figure `{name}`", seconds, limit)

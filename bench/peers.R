@@ -1,0 +1,30 @@
+# Times R's side of the benchmark: Rscript peers.R FILE ROWS FEATURE...
+# FILE holds doubles by column, the response first. Prints JSON: each feature's seconds and answer.
+suppressMessages({ library(MASS); library(quantreg); library(robustbase); library(jsonlite) })
+
+arguments <- commandArgs(TRUE)
+values <- matrix(readBin(arguments[1], "double", file.size(arguments[1]) / 8), as.integer(arguments[2]))
+y <- values[, 1]
+X <- values[, -1, drop = FALSE]
+A <- cbind(1, X)
+
+timed <- function(work) {
+  seconds <- c()
+  while (sum(seconds) < 0.6 && length(seconds) <= 15) {
+    start <- Sys.time()
+    answer <- suppressWarnings(work())
+    seconds <- c(seconds, as.numeric(Sys.time() - start, units = "secs"))
+  }
+  list(seconds = median(if (length(seconds) > 1) seconds[-1] else seconds), answer = unname(answer))
+}
+
+features <- list(
+  measures = function() max(influence.measures(lm(y ~ X))$infmat[, "cook.d"]),
+  huber = function() coef(rlm(A, y, maxit = 100)),
+  # The simplex method is the faster on small data, and Portnoy and Koenker's on large.
+  quantile = function() coef(rq.fit(A, y, method = if (length(y) > 5000) "pfn" else "br")),
+  mm = function() coef(lmrob.fit(A, y, control = lmrob.control()))
+)
+
+set.seed(1)
+cat(toJSON(lapply(features[arguments[-(1:2)]], timed), digits = NA, auto_unbox = TRUE))
