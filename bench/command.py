@@ -1,6 +1,7 @@
 """From a CSV file to ranked rows, as whole processes."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -31,19 +32,24 @@ subprocess.run(sys.argv[1:], check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 _RUNS = 3
+# Both sides get their bytecode cached by a first run, as they have it once installed.
+_ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 def _run(*command: str | Path) -> tuple[float, float, str]:
     """The median seconds, the peak bytes and the output."""
     runs = []
-    for _ in range(_RUNS):
+    for _ in range(_RUNS + 1):
         launched = subprocess.run(
-            [sys.executable, "-S", "-c", LAUNCHER, *command], check=True, stdout=subprocess.PIPE
+            [sys.executable, "-S", "-c", LAUNCHER, *command],
+            check=True,
+            stdout=subprocess.PIPE,
+            env=_ENVIRONMENT,
         )
         output, _, costs = launched.stdout.decode().rstrip().rpartition("\n")
         seconds, peak = map(float, costs.split())
         runs.append((seconds, peak * (1 if sys.platform == "darwin" else 1024), output))
-    return sorted(runs)[_RUNS // 2]
+    return sorted(runs[1:])[_RUNS // 2]
 
 
 @cache

@@ -54,7 +54,7 @@ def drag_seconds(root: Locator, handle: Locator, redrawn: tuple[str, str] = SETT
 def _slide_seconds(root: Locator) -> float:
     """The 95th percentile, over three sweeps of the figure's first slider."""
     slider = root.get_by_role("slider").first
-    root.evaluate(STOPWATCH.replace("pointermove", "input"), SETTLED)
+    root.evaluate(STOPWATCH.replace("pointermove", "input"), ("data-value", "[data-readout]"))
     stops = range(int(slider.get_attribute("max") or 0) + 1)
     laps = []
     for stop in [*stops[1:], *stops, *stops]:

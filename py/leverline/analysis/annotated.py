@@ -1,8 +1,7 @@
 """The source's rows as CSV, each with its diagnostics or the reason that it was left out."""
 
-import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, TextIO
 
 import numpy as np
@@ -13,6 +12,7 @@ from leverline.arrays import Floats
 from leverline.diagnostics.effects import each_row_left_out
 from leverline.diagnostics.shortlist import short_list
 from leverline.diagnostics.thresholds import above, settings_with
+from leverline.tables.tokens import needs_quotes, quote
 
 if TYPE_CHECKING:
     from leverline.analysis.fit import Fit
@@ -22,6 +22,8 @@ ENCODING = "utf-8-sig"
 
 # A spreadsheet runs a cell that opens with one of these, even after blanks or in their full-width forms.
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
+# Among cells between NULs, one that begins like neither a word nor a plain negative number.
+_ODD_START = re.compile(r"\0(?![\w\0]|-[0-9.]+\0|\Z)")
 _SIGNED_NUMBER = re.compile(r" *[+-][$€£]?[0-9.,' \xa0]*([eE][+-]?[0-9]+ ?)?[%€£]? ?")
 
 
@@ -61,16 +63,19 @@ def write_annotated(
         while heading in headings:
             heading += "_"
         headings.append(heading)
-    writer = csv.writer(file)
-    writer.writerow(map(spreadsheet_safe, headings))
+    file.write(",".join(_text_cells(headings)) + "\r\n")
     start = 0
     for records in table.iter_records():
         end = start + len(records)
         rows = range(start + 1, end + 1)
-        added = [map(str, rows), status[start:end], *map(_cells, numbers[:, start:end])]
-        added += [[by_row.get(row, "") for row in rows] for by_row in texts.values()]
-        lines = zip(records, *added, strict=True)
-        writer.writerows(map(spreadsheet_safe, (*record, *more)) for record, *more in lines)
+        columns = [
+            *map(_text_cells, zip(*records, strict=True)),
+            map(str, rows),
+            _text_cells(status[start:end].tolist()),
+            *map(_number_cells, numbers[:, start:end]),
+            *(_text_cells([by_row.get(row, "") for row in rows]) for by_row in texts.values()),
+        ]
+        file.write("\r\n".join(map(",".join, zip(*columns, strict=True))) + "\r\n")
         start = end
 
 
@@ -89,5 +94,14 @@ def _flags(fit: "Fit", thresholds: Mapping[str, float] | None) -> dict[int, str]
     return {row: " ".join(own) for row, own in names.items()}
 
 
-def _cells(values: Floats) -> list[str]:
-    return ["" if value != value else f"{value:.15g}".replace("inf", "Inf") for value in values.tolist()]
+def _text_cells(cells: Sequence[str]) -> Sequence[str]:
+    """Ready for CSV. Most columns need no change, which one look at the whole column shows."""
+    whole = "\0".join(["", *cells, ""])
+    if _ODD_START.search(whole) or whole.count("\0") > len(cells) + 1:
+        cells = list(map(spreadsheet_safe, cells))
+    return list(map(quote, cells)) if needs_quotes(whole) else cells
+
+
+def _number_cells(values: Floats) -> list[str]:
+    text = "%.15g," * len(values) % tuple(values.tolist())
+    return text.replace("nan", "").replace("inf", "Inf").split(",")[:-1]

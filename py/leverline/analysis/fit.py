@@ -94,7 +94,10 @@ def fit_design(design: Design, table: Table, method: str = "ols", **options: Any
             has_intercept=design.has_intercept,
             **options,
         )
-    return Fit(table, design, design.infer(design.solve()), resistant, Named(options))
+    fitted = Fit(table, design, resistant, Named(options))
+    if resistant is None:
+        _ = fitted.inference  # So that a model that cannot be fitted fails here.
+    return fitted
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,7 +110,6 @@ class Fit:
 
     table: Table
     design: Design
-    inference: Inference
     resistant: "ResistantFit | None"
     options: Mapping[str, Any]
 
@@ -119,6 +121,10 @@ class Fit:
     def method(self) -> str:
         return self.resistant.method if self.resistant else "ols"
 
+    @cached_property
+    def inference(self) -> Inference:
+        return self.design.infer(self.design.solve())
+
     @property
     def solution(self) -> Solution:
         return self.inference.solution
@@ -126,11 +132,11 @@ class Fit:
     @property
     def n(self) -> int:
         """The number of rows used."""
-        return self.solution.n
+        return len(self.design.response)
 
     @property
     def df_residual(self) -> int:
-        return self.solution.df_residual
+        return self.n - len(self.design.names)
 
     @property
     def row(self) -> Integers:
@@ -157,7 +163,7 @@ class Fit:
         if self.resistant is None:
             return self.inference.estimates
         errors = self.resistant.std_errors
-        unknown = np.full(self.solution.p, np.nan)
+        unknown = np.full(len(self.design.names), np.nan)
         return Estimates(self.resistant.coefficients, unknown if errors is None else errors, self.df_residual)
 
     @property

@@ -18,6 +18,7 @@ ALPHA = 0.05
 # An estimate this much smaller than it was has become 0 up to rounding, and has no sign.
 NEGLIGIBLE = 1e-9
 _SAFE_SHARE = 1e-3
+_ALL = slice(None)
 _MOST_REFITTED_CELLS = 2_000_000_000
 
 _Rest = tuple[Floats, Floats, int, float]
@@ -87,18 +88,21 @@ class JointInfluence:
     sigma_without: float
 
 
-def each_row_left_out(influence: Influence, coefficient: int) -> tuple[Floats, Floats]:
-    """One coefficient and its classical standard error without each row in turn, with no refit."""
+def each_row_left_out(
+    influence: Influence, coefficient: int, indices: Integers | slice = _ALL
+) -> tuple[Floats, Floats]:
+    """One coefficient and its classical standard error without each of these rows in turn, with no refit."""
     solution = influence.solution
-    slack = influence.one_minus_leverage
-    pull = solution.basis @ solution.inverse_root[coefficient]
-    if slack.min() < _SAFE_SHARE:
-        slack, dfbeta = np.where(slack > 0, slack, np.nan), influence.dfbeta[:, coefficient]
+    slack = influence.one_minus_leverage[indices]
+    pull = solution.basis[indices] @ solution.inverse_root[coefficient]
+    if slack.min(initial=1) < _SAFE_SHARE:
+        slack, dfbeta = np.where(slack > 0, slack, np.nan), influence.dfbeta[indices, coefficient]
     else:
         # The one column of `influence.dfbeta`, without the cost of the other p - 1.
-        dfbeta = pull * solution.weighted_residual / slack
-    variance = pull * pull / slack + solution.unit_errors[coefficient] ** 2
-    return solution.coefficients[coefficient] - dfbeta, influence.deleted_sigma * np.sqrt(variance)
+        dfbeta = pull * solution.weighted_residual[indices] / slack
+    variance = np.square(pull, out=pull) / slack + solution.unit_errors[coefficient] ** 2
+    std_error = np.multiply(np.sqrt(variance, out=variance), influence.deleted_sigma[indices], out=variance)
+    return solution.coefficients[coefficient] - dfbeta, std_error
 
 
 def row_effects(
@@ -111,7 +115,7 @@ def row_effects(
     alpha: float = ALPHA,
 ) -> Effects:
     """An entry for each of these rows, left out alone. HC3 and clustered errors cost a refit for each."""
-    estimate, std_error = (values[indices] for values in each_row_left_out(influence, coefficient))
+    estimate, std_error = each_row_left_out(influence, coefficient, indices)
     if inference.errors != "classical" and inference.solution.df_residual:
         if len(indices) > (most := _MOST_REFITTED_CELLS // inference.solution.matrix.size):
             raise LimitError(

@@ -42,8 +42,8 @@ class Influence:
 
     @cached_property
     def row(self) -> Integers:
-        numbered = np.arange(1, len(self.solution.residual) + 1)
-        return read_only(numbered if self.source_row is None else self.source_row)
+        given = self.source_row
+        return read_only(np.arange(1, len(self.solution.residual) + 1) if given is None else given)
 
     @cached_property
     def leverage(self) -> Floats:
@@ -58,7 +58,8 @@ class Influence:
     @cached_property
     def one_minus_leverage(self) -> Floats:
         """With all its digits where leverage rounds to 1; 0 only where leverage is exactly 1."""
-        return read_only(np.fmax(self._deletion.slack, 0))
+        slack = self._deletion.slack
+        return read_only(np.fmax(slack, 0) if len(self._deletion.alone) else slack)
 
     @cached_property
     def residual(self) -> Floats:
@@ -203,7 +204,7 @@ class Influence:
     def _sigma(self) -> float:
         return np.nan if self.solution.is_exact else self.solution.sigma
 
-    @cached_property
+    @property
     def _adjusted_residual(self) -> Floats:
         root = np.sqrt(self._deletion.slack)
         return np.divide(self._deletion.weighted_residual, root, out=root)

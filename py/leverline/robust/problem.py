@@ -16,6 +16,7 @@ SORTED_ROWS = 2000
 """Up to this many rows are put in a canonical order, so that shuffling them changes nothing."""
 
 _ROWS_FOR_UNITS = 512
+_ROWS_FOR_CONDITION = 8192
 _ARITHMETIC_NOISE = 1e-13
 _STORAGE_NOISE = 2 * float(np.finfo(np.float64).eps)
 _MOST_NOISE = 1e-5
@@ -135,12 +136,21 @@ def _units(data: Floats, has_intercept: bool) -> tuple[Floats, Floats, Floats]:
 
 def _decorrelation(columns: Floats) -> Floats | None:
     """A change of basis that makes nearly dependent columns safe for normal equations, if needed."""
+    # Once no row outweighs another, a sample that is far from dependent speaks for all.
+    sample = columns[:, :: columns.shape[1] // _ROWS_FOR_CONDITION | 1]
+    if _least_eigenvalue(sample * unit_rows(sample)) > 100 * _LEAST_EIGENVALUE:
+        return None
     balanced = columns * unit_rows(columns)
-    gram = balanced @ balanced.T
-    length = np.sqrt(gram.diagonal())
-    if np.linalg.eigvalsh(gram / length / length[:, None])[0] > _LEAST_EIGENVALUE:
+    if _least_eigenvalue(balanced) > _LEAST_EIGENVALUE:
         return None
     triangle = np.asarray(np.linalg.qr(balanced.T, mode="r"))
     # Fixing the signs makes the basis the same under every LAPACK.
     rotation: Floats = np.linalg.inv(triangle) * np.sign(triangle.diagonal()) * columns.shape[1] ** 0.5
     return rotation
+
+
+def _least_eigenvalue(columns: Floats) -> float:
+    """Of the cross-products of the columns at unit length."""
+    gram = columns @ columns.T
+    length = np.sqrt(gram.diagonal())
+    return float(np.linalg.eigvalsh(gram / length / length[:, None])[0]) if length.all() else 0.0

@@ -6,6 +6,7 @@ It follows RFC 4180, and as spreadsheets do it takes a quote inside an unquoted 
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,21 +64,32 @@ class Piece:
         return self.data[self.marks[first] + 1 : self.marks[first + self.widths[row]]]
 
     def records(self, rows: Iterable[int], decode: Decode) -> list[list[str]]:
-        data, quotes, is_spaced = self.data, self.dialect.quotes, self.dialect.separator == " "
+        data, quotes, separator = self.data, self.dialect.quotes, self.dialect.separator
+        rows = list(rows)
+        first, widths = self.first[rows], self.widths[rows]
+        bounds = (first, widths, self.marks[first] + 1, self.marks[first + widths])
         records = []
-        for row in rows:
-            first = self.first[row]
-            marks = self.marks[first : first + self.widths[row] + 1].tolist()
-            cells = [decode(data[start + 1 : end]) for start, end in zip(marks, marks[1:], strict=False)]  # noqa: RUF007
-            if is_spaced:
+        for at, width, start, end in zip(*(values.tolist() for values in bounds), strict=True):
+            raw, marks = data[start:end], (self.marks[at : at + width + 1] - start).tolist()
+            line = decode(raw)
+            if len(line) == len(raw):  # A character for each byte, so the marks hold for the text too.
+                cells = [line[left + 1 : right] for left, right in pairwise(marks)]
+            else:
+                cells = [decode(raw[left + 1 : right]) for left, right in pairwise(marks)]
+            if separator == " ":
                 cells = [cell.strip() for cell in cells if cell.strip(" \t")]
-            records.append([unquote(cell) if quotes and '"' in cell else cell for cell in cells])
+            if quotes and '"' in line:
+                cells = [unquote(cell) if '"' in cell else cell for cell in cells]
+            records.append(cells)
         return records
 
 
 def quote(text: str) -> str:
-    is_plain = not any(mark in text for mark in '",\r\n')
-    return text if is_plain else '"' + text.replace('"', '""') + '"'
+    return '"' + text.replace('"', '""') + '"' if needs_quotes(text) else text
+
+
+def needs_quotes(text: str) -> bool:
+    return "," in text or '"' in text or "\n" in text or "\r" in text
 
 
 def unquote(cell: str) -> str:

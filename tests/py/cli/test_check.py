@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from leverline.analysis.annotated import spreadsheet_safe
+import leverline as ll
+from leverline.analysis.annotated import spreadsheet_safe, write_annotated
 from leverline.cli import main, terminal
 from support import CASES, DATASETS, ROOT
 
@@ -154,6 +155,22 @@ def test_formulas_stay_text(cell):
 @pytest.mark.parametrize("cell", ["-3", "-.18", "-1.5e-07", "+4", "-3%", "-1,5", "-$65,548", "a=b", ""])
 def test_numbers_and_plain_text_are_untouched(cell):
     assert spreadsheet_safe(cell) == cell
+
+
+@pytest.mark.parametrize("cell", ["=1+1", "-2+3", "-1-1", "＝1", " @A1", "-1\0A1"])
+@pytest.mark.parametrize("row", [0, 3])
+def test_one_formula_among_plain_cells_stays_text_in_the_annotated_csv(cell, row):
+    notes = ["-1.5", "word", "", "-2"]
+    notes[row] = cell
+    fit = ll.fit(
+        "y ~ x",
+        ll.read_table(
+            "\n".join(["x,y,note", *(f"{k},{k * k},{notes[k]}" for k in range(4))]).encode(), encoding="utf-8"
+        ),
+    )
+    write_annotated(fit, file := io.StringIO(newline=""))
+    notes[row] = "'" + cell
+    assert [line.split(",")[2] for line in file.getvalue().splitlines()[1:]] == notes
 
 
 def test_the_annotated_csv_keeps_every_row_in_its_place(check, tmp_path):
