@@ -41,9 +41,10 @@ function sizedRadius(distance: Statistic | undefined): number {
 function Fits({ model }: { model: ChartModel }) {
   const { scene, lines, analysis, map } = model;
   const has = (layer: Layer) => scene.layers.includes(layer);
+  const regions = useMemo(() => map && <MapRegions map={map} />, [map]);
   return (
     <>
-      {map && <MapRegions map={map} />}
+      {regions}
       {has("band") && analysis?.band && (
         <g data-layer="band">
           <Band {...analysis.band} tone="accent" />

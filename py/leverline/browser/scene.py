@@ -4,11 +4,12 @@ import numpy as np
 
 from leverline.analysis.scene import influence_map
 from leverline.analysis.scene.fit import SceneFit, fit_line, intercept_and_slope
-from leverline.analysis.scene.layers import FITS, confidence_band, layer_fit
 from leverline.analysis.scene.readouts import readouts
 from leverline.analysis.scene.verdict import judge_guess, verdict
 from leverline.arrays import Floats
 from leverline.model.least_squares import Solution
+
+_WITHOUT_CURVES = frozenset({"map", "without", "residuals", "squares", "sizes"})
 
 
 def analyse(
@@ -27,9 +28,20 @@ def analyse(
         "readouts": numbers,
         "verdict": verdict(fit, numbers),
         "cooks_distances": fit.influence.cooks_distance if fit.influence and "sizes" in layers else None,
-        "band": confidence_band(fit.with_point, x_range) if "band" in layers else None,
-        "fits": {name: layer_fit(name, fit.with_point, x_range) for name in FITS if name in layers},
         "guess": guess and judge_guess(fit, **guess),
+        **_curves(fit.with_point, layers, x_range),
+    }
+
+
+def _curves(line: Solution | None, layers: list[str], x_range: list[float]) -> dict[str, object]:
+    # Importing the resistant fits would be a tenth of the page's start, and most visits need none.
+    if _WITHOUT_CURVES.issuperset(layers):
+        return {"band": None, "fits": {}}
+    from leverline.analysis.scene.layers import FITS, confidence_band, layer_fit
+
+    return {
+        "band": confidence_band(line, x_range) if "band" in layers else None,
+        "fits": {name: layer_fit(name, line, x_range) for name in FITS if name in layers},
     }
 
 

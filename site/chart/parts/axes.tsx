@@ -7,28 +7,22 @@ export interface Tick {
 
 const PIXELS_PER_TICK = { x: 6.5, y: 4.5 };
 
+const formats: Partial<Record<string, Intl.NumberFormat>> = {};
+
 /** Round ticks, with as many digits as tell them apart. */
-function labelled(values: number[]): Tick[] {
-  const largest = Math.max(...values.map(Math.abs));
-  const isExtreme = largest >= 1e15 || (largest > 0 && largest < 1e-3);
-  const format = new Intl.NumberFormat("en", {
-    notation: isExtreme ? "scientific" : largest >= 1e4 ? "compact" : "standard",
-    maximumSignificantDigits: 15,
-    useGrouping: false,
-  });
-  return values.map((value) => ({ value, text: format.format(value).replaceAll("-", "−") }));
-}
-
-const tickCache = new Map<string, Tick[]>();
-
-/** Ticks change only with the view, and making a number format costs more than a frame's drawing. */
 export function ticksOf(scale: { ticks(count: number): number[] }, count: number): Tick[] {
   const values = scale.ticks(Math.max(3, count));
-  const key = values.join();
-  if (tickCache.size > 200) tickCache.clear();
-  const ticks = tickCache.get(key) ?? labelled(values);
-  tickCache.set(key, ticks);
-  return ticks;
+  const largest = Math.max(...values.map(Math.abs));
+  const notation = largest >= 1e15 || largest < 1e-3 ? "scientific" : largest >= 1e4 ? "compact" : null;
+  // Making a number format costs more than a frame's drawing, and plain numbers need none.
+  if (notation)
+    formats[notation] ??= new Intl.NumberFormat("en", {
+      notation,
+      maximumSignificantDigits: 15,
+      useGrouping: false,
+    });
+  const text = (value: number) => (notation && value && formats[notation]?.format(value)) || String(value);
+  return values.map((value) => ({ value, text: text(value).replaceAll("-", "−") }));
 }
 
 export function Axes({ xTicks, yTicks }: { xTicks?: Tick[]; yTicks?: Tick[] }) {

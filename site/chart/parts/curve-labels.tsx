@@ -20,6 +20,8 @@ interface Placement {
 
 const STEP = 8;
 
+const cell = (pixels: number): number => Math.round(pixels / 4);
+
 const distance = (a: Pixel, b: Pixel): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 
 function between(from: Pixel, to: Pixel): Pixel[] {
@@ -53,24 +55,26 @@ function* placements(frame: Frame, trail: Pixel[], text: string): Generator<Plac
 
 /** Marks the cells around what is drawn, so that testing a spot is one look-up. */
 class Occupancy {
-  private readonly cells = new Set<number>();
-  private static readonly CELL = 4;
+  private readonly columns: number;
+  private readonly cells: Uint8Array;
 
-  private key(x: number, y: number): number {
-    return Math.round(x / Occupancy.CELL) * 4096 + Math.round(y / Occupancy.CELL);
+  constructor({ width, height }: Frame) {
+    this.columns = cell(width) + 1;
+    this.cells = new Uint8Array(this.columns * (cell(height) + 1));
   }
 
   add(spots: readonly Pixel[], reach: number): void {
-    const cells = Math.round(reach / Occupancy.CELL);
+    const around = cell(reach);
     for (const [x, y] of spots) {
-      const centre = this.key(x, y);
-      for (let i = -cells; i <= cells; i++)
-        for (let j = -cells; j <= cells; j++) this.cells.add(centre + i * 4096 + j);
+      const right = Math.min(cell(x) + around, this.columns - 1);
+      for (let down = -around; down <= around; down++)
+        for (let column = Math.max(cell(x) - around, 0); column <= right; column++)
+          this.cells[(cell(y) + down) * this.columns + column] = 1;
     }
   }
 
   hits(spots: readonly Pixel[]): number {
-    return spots.reduce((sum, [x, y]) => sum + Number(this.cells.has(this.key(x, y))), 0);
+    return spots.reduce((sum, [x, y]) => sum + (this.cells[cell(y) * this.columns + cell(x)] ?? 0), 0);
   }
 }
 
@@ -88,8 +92,8 @@ export interface CurveLabelsProps {
 export function CurveLabels({ curves, dots = [], focus, corridor = [] }: CurveLabelsProps) {
   const frame = useFrame();
   const trails = curves.map((curve) => evenlySpaced(curve.pixels));
-  const marks = new Occupancy();
-  const words = new Occupancy();
+  const marks = new Occupancy(frame);
+  const words = new Occupancy(frame);
   marks.add(dots.slice(0, 300), 0.6 * frame.fontSize);
   marks.add(trails.filter((_, index) => !curves[index]?.isMinor).flat(), 0.3 * frame.fontSize);
   if (focus) words.add([focus], 1.6 * frame.fontSize);
