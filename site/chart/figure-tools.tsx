@@ -41,7 +41,7 @@ export function FigureTools({ figure, fileName }: FigureToolsProps) {
 
   return (
     <span class="joined">
-      <Tool onClick={() => setPresenting(!isPresenting)}>
+      <Tool shortcut="F" onClick={() => setPresenting(!isPresenting)}>
         {isPresenting ? "Leave full screen" : "Full screen"}
       </Tool>
       <Tool onClick={() => save("svg")}>Save SVG</Tool>

@@ -141,8 +141,8 @@ function Points({ model, keepsPoints }: Pick<ScatterProps, "model" | "keepsPoint
           );
         })}
       </g>
-      {tag && !isGuessing && (
-        <Label x={x} y={y} tone="accent" gap={radius + 11}>
+      {tag && (
+        <Label x={x} y={y} tone={isGuessing ? "ink" : "accent"} gap={isGuessing ? 9 : radius + 11}>
           {tag}
         </Label>
       )}

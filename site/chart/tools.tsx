@@ -1,5 +1,5 @@
 /** Buttons and fields that edit a chart. */
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Dialog } from "../ui/dialog";
 import { NumberField } from "../ui/number-field";
 import type { ChartModel } from "./model";
@@ -20,16 +20,43 @@ interface ToolProps {
   model: ChartModel;
 }
 
+const figureAround = (part: Element | null) => part?.closest<HTMLElement>(".chart, .lesson-figure, figure");
+
+interface ButtonProps {
+  onClick(): void;
+  isOff?: boolean;
+  isPressed?: boolean;
+  /** A capital letter that presses it from anywhere in its figure, for a presenter. */
+  shortcut?: string;
+  children: string;
+}
+
 /** `aria-disabled`, since a button that disables itself would drop the keyboard's focus. */
-export function Tool(props: { onClick(): void; isOff?: boolean; isPressed?: boolean; children: string }) {
+export function Tool({ onClick, isOff, isPressed, shortcut, children }: ButtonProps) {
+  const button = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    const figure = shortcut ? figureAround(button.current) : null;
+    function press({ key, ctrlKey, metaKey, altKey, repeat, target }: KeyboardEvent) {
+      const isTyping = (target as Element).closest(
+        "dialog, select, textarea, input[type=text], [type=number]",
+      );
+      const isPlain = !(ctrlKey || metaKey || altKey || repeat || figure?.contains(isTyping));
+      if (isPlain && key.toUpperCase() === shortcut) button.current?.click();
+    }
+    figure?.addEventListener("keydown", press);
+    return () => figure?.removeEventListener("keydown", press);
+  }, []);
   return (
     <button
+      ref={button}
       type="button"
-      aria-disabled={props.isOff || undefined}
-      aria-pressed={props.isPressed}
-      onClick={props.isOff ? undefined : props.onClick}
+      aria-disabled={isOff || undefined}
+      aria-pressed={isPressed}
+      aria-keyshortcuts={shortcut}
+      title={shortcut && `Key: ${shortcut}`}
+      onClick={isOff ? undefined : onClick}
     >
-      {props.children}
+      {children}
     </button>
   );
 }
@@ -147,12 +174,22 @@ export function ZoomTools({ model }: ToolProps) {
 
 export function GuessTools({ model }: ToolProps) {
   const { areLinesHidden } = model;
+  const tools = useRef<HTMLSpanElement>(null);
+  const isGuessing = areLinesHidden && !!model.guess;
+  const wasGuessing = useRef(isGuessing);
+  // The plot swaps its handle, and the keyboard goes on with the new one.
+  useLayoutEffect(() => {
+    if (wasGuessing.current === isGuessing) return;
+    wasGuessing.current = isGuessing;
+    const handle = figureAround(tools.current)?.querySelector<SVGElement>("[data-handle]");
+    (handle ?? tools.current?.querySelector("button"))?.focus({ preventScroll: true });
+  }, [isGuessing]);
   return (
-    <span class="joined">
-      <Tool onClick={() => (areLinesHidden ? model.reveal() : model.hideLines())}>
+    <span class="joined" ref={tools}>
+      <Tool shortcut="R" onClick={() => (areLinesHidden ? model.reveal() : model.hideLines())}>
         {areLinesHidden ? "Reveal" : "Hide lines"}
       </Tool>
-      <Tool onClick={() => (model.guess ? model.clearGuess() : model.startGuess())}>
+      <Tool shortcut="G" onClick={() => (model.guess ? model.clearGuess() : model.startGuess())}>
         {model.guess ? "Clear guess" : "Guess the line"}
       </Tool>
     </span>

@@ -2,6 +2,17 @@ import { useEffect, useState } from "preact/hooks";
 import type { ChartModel } from "../chart/model";
 import { fragmentSettings } from "./fragment";
 
+/** A link to any copy of the site opens here when pasted, which is how it reaches the offline file. */
+function openPastedLink(event: ClipboardEvent): void {
+  const fragment = /^\S*(#chart=\S+)$/.exec(event.clipboardData?.getData("text").trim() ?? "")?.[1];
+  const field = (event.target as Element).closest?.("input, textarea");
+  if (!fragment || (field && !field.closest("[data-chart=main]"))) return;
+  event.preventDefault();
+  field?.closest("dialog")?.close();
+  if (location.hash === fragment) dispatchEvent(new Event("hashchange"));
+  else location.hash = fragment;
+}
+
 /** Shows the chart in the page's address, now and when that changes. Returns why it cannot, or "". */
 export function useLinkedChart(model: ChartModel): string {
   const [problem, setProblem] = useState("");
@@ -23,7 +34,11 @@ export function useLinkedChart(model: ChartModel): string {
     }
     void follow();
     addEventListener("hashchange", follow);
-    return () => removeEventListener("hashchange", follow);
+    addEventListener("paste", openPastedLink);
+    return () => {
+      removeEventListener("hashchange", follow);
+      removeEventListener("paste", openPastedLink);
+    };
   }, [model]);
   return problem;
 }

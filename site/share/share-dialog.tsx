@@ -24,7 +24,8 @@ function OfflineCopy({ fragment }: { fragment: string }) {
   return (
     <div class="share-stack share-file">
       <p class="note">
-        Or send all of Leverline as one file, which opens on this chart and needs no network.
+        Or send all of Leverline as one file, which opens on this chart and needs no network. Paste any other
+        chart’s link into it to show that one.
       </p>
       <div class="row">
         <button type="button" onClick={save}>

@@ -2,11 +2,13 @@
 
 import shutil
 
+import numpy as np
 import openpyxl
 import pytest
 from charts import Chart, by_refitting
 from playwright.sync_api import expect
 
+from links import link_of
 from sitebuild.offline import service_worker
 from sitebuild.pages import build_page
 from sitebuild.prerender import Prerendered
@@ -16,6 +18,11 @@ from sitebuild.site import write_site
 
 FILE = "leverline-offline.html"
 HARNESS = ROOT / "tests" / "browser" / "harness"
+PASTE = """(text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+}"""
 
 
 def expect_ready(page):
@@ -32,6 +39,14 @@ def assert_drags_rightly(page):
     assert moved[0][selected] != x[selected]
     for name in ("slope", "leverage", "cooks-distance"):
         assert chart.readout(name) == pytest.approx(by_refitting(*moved)[name])
+
+
+def tab_to(page, control):
+    for _ in range(40):
+        page.keyboard.press("Tab")
+        if control.evaluate("(control) => control === document.activeElement"):
+            return
+    pytest.fail("The Tab key does not reach it.")
 
 
 def wait_for_service_worker(page):
@@ -82,6 +97,42 @@ def test_the_file_drags_rightly_and_so_does_the_copy_that_it_saves(alone, unplug
     copy = save(unplugged, tmp_path, lambda: click_new_link(unplugged, FILE))
     unplugged.goto(copy.as_uri())
     assert_drags_rightly(unplugged)
+
+
+def test_a_class_is_given_from_the_file_by_keyboard_alone(unplugged, alone, tmp_path):
+    page, keys = unplugged, unplugged.keyboard
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    page.goto(alone)
+    expect_ready(page)
+    chart = Chart(page.locator('[data-chart="main"]'))
+    trend = np.arange(1.0, 11)
+    tab_to(page, chart.handle)
+    keys.press("f")
+    expect(chart.root.locator("[data-presenting]")).to_have_count(1)
+
+    for spots in ([(5.5, 40)], [(25, 50)], [(25, 0)], [(25, 0)] * 4):
+        x, y = np.vstack([np.column_stack([trend, 2 * trend + trend % 2]), spots]).T
+        link = f"https://example.org/#chart={link_of({'x': [*x], 'y': [*y], 'selected': 10})}"
+        page.evaluate(PASTE, link)
+        expect(chart.handle).to_have_attribute("data-y", str(spots[0][1]))
+        expect(chart.root.locator("[data-point]")).to_have_count(len(x))
+        chart.settle()
+        assert chart.readout("cooks-distance") == pytest.approx(by_refitting(x, y, 10)["cooks-distance"])
+    assert chart.root.locator("[data-presenting]").evaluate("(all) => all.scrollHeight <= all.clientHeight")
+
+    keys.press("g")
+    expect(chart.root.locator("[data-line=with]")).to_have_count(0)
+    expect(chart.root.locator(".plot")).to_contain_text("×4")
+    keys.press("Shift+ArrowUp")
+    guessed = chart.spot()
+    keys.press("r")
+    expect(chart.root.locator(".verdict")).to_contain_text("Revealed. Your slope is 0.")
+    assert chart.spot() == (25, 0) != guessed
+    expect(chart.handle).to_be_focused()
+
+    tab_to(page, chart.root.get_by_role("button", name="Save PNG"))
+    picture = save(page, tmp_path, lambda: keys.press("Enter")).read_bytes()
+    assert picture.startswith(b"\x89PNG") and int.from_bytes(picture[16:20]) >= 1920
 
 
 def test_the_files_workbench_opens_a_csv_and_a_spreadsheet(alone, unplugged, tmp_path):

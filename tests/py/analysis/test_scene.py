@@ -51,7 +51,7 @@ def test_the_sentence_says_what_the_point_is(x, y, kind, words):
         ([1, 2, 3], [1, 2, 7], "Two other points"),
         ([1, 2, 3, 4, 5], [2, 4, 6, 8, 3], "infinitely far out"),
         ([1, 2, 3, 4, 5], [2, 2, 2, 2, 3], "has no percentage"),
-        ([*X, 20, 20], [*Y, 0, 0], "1 copy of it stays"),
+        ([*X, 20, 20], [*Y, 0, 0], "Its copy stays"),
     ],
 )
 def test_a_special_state_is_explained(x, y, words):

@@ -74,7 +74,7 @@ def _remarks(fit: SceneFit, full: Solution, rest: Solution, readouts: dict[str, 
         remarks.append("A change from a slope of 0 has no percentage.")
     same = (fit.x == fit.x[fit.selected]) & (fit.y == fit.y[fit.selected])
     if copies := int(np.count_nonzero(same)) - 1:
-        stay = f"{words.count(copies, 'copy', 'copies')} of it {'stays' if copies == 1 else 'stay'}"
+        stay = "Its copy stays" if copies == 1 else f"Its {copies:,} copies stay"
         remarks.append(f"{stay} when it is left out, and can hide what they do together.")
     return remarks
 
