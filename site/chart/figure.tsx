@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { CurveLabels } from "./parts/curve-labels";
 import { type Pixel, round, useFrame } from "./parts/frame";
-import { Curve, Dot, Label, pixelsOf, type Series, Shapes } from "./parts/marks";
+import { Curve, Dot, Label, labelSpan, pixelsOf, type Series, Shapes } from "./parts/marks";
 import { Plot } from "./parts/plot";
 
 type Role = "data" | "matter" | "with" | "without" | "guide";
@@ -69,9 +69,8 @@ function RowLabels({ mark }: { mark: PointsMark }) {
   const taken: { left: number; right: number; y: number }[] = [];
   const labels = mark.labels.map((text, index) => {
     const [x, y] = [mark.x[index] ?? 0, mark.y[index] ?? 0];
-    const width = 9 + text.length * frame.fontSize * 0.58;
-    const left = frame.x(x) + width < frame.width ? frame.x(x) : frame.x(x) - width;
-    const box = { left, right: left + width, y: frame.y(y) };
+    const ends = [frame.x(x), labelSpan(frame, [frame.x(x), 0], text)[1][0]];
+    const box = { left: Math.min(...ends), right: Math.max(...ends), y: frame.y(y) };
     const isClear = (other: typeof box) =>
       Math.abs(other.y - box.y) > frame.fontSize || other.right < box.left || other.left > box.right;
     if (!taken.every(isClear)) return null;

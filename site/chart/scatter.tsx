@@ -14,6 +14,7 @@ import {
   Dot,
   Label,
   type Line,
+  labelSpan,
   pixelsOf,
   type Series,
   Shapes,
@@ -22,7 +23,7 @@ import {
   visiblePart,
 } from "./parts/marks";
 import { Plot } from "./parts/plot";
-import { adding, LAYERS, type Layer, pointName, removing } from "./scene";
+import { adding, LAYERS, type Layer, pointName, removing, type Scene } from "./scene";
 
 export const FIT_PATTERNS: Partial<Record<Layer, string>> = {
   quantile: "dash-dot",
@@ -36,6 +37,12 @@ export const FIT_PATTERNS: Partial<Record<Layer, string>> = {
 function sizedRadius(distance: Statistic | undefined): number {
   const capped = distance === "Inf" ? 4 : Math.min(4, Number(distance ?? 0));
   return Math.sqrt(6 + 110 * capped);
+}
+
+/** The selected point's name, and how many points share its spot. */
+function tagOf({ x, y, names, selected }: Scene): string {
+  const copies = x.filter((value, index) => value === x[selected] && y[index] === y[selected]).length;
+  return [names[selected], copies > 1 && `×${copies}`].filter(Boolean).join(" ");
 }
 
 function Fits({ model }: { model: ChartModel }) {
@@ -83,13 +90,24 @@ function Names({ model, further }: { model: ChartModel; further: FurtherCurve[] 
   const dots = pixelsOf(frame, scene);
   // Contour names stay put during a drag, so that only what the drag changes moves.
   const contourNames = useMemo(() => {
-    const corridor = lines.without ? pixelsOf(frame, visiblePart(frame, lines.without)) : [];
-    return map && <CurveLabels curves={mapCurves(frame, map)} dots={dots} corridor={corridor} />;
-  }, [map, frame]);
+    const corridors = curves.slice(0, 2).map(({ pixels }) => pixels);
+    return (
+      map && (
+        <CurveLabels
+          curves={mapCurves(frame, map)}
+          dots={dots}
+          focus={dots[scene.selected]}
+          corridors={corridors}
+        />
+      )
+    );
+  }, [map, frame, !lines.with]);
+  const [focus, tag] = [dots[scene.selected], tagOf(scene)];
+  const taken = focus && tag ? labelSpan(frame, focus, tag, 18) : [];
   return (
     <>
       {contourNames}
-      <CurveLabels curves={curves} dots={dots} focus={dots[scene.selected]} />
+      <CurveLabels curves={curves} dots={dots} focus={focus} taken={taken} />
     </>
   );
 }
@@ -125,8 +143,7 @@ function Points({ model, keepsPoints }: Pick<ScatterProps, "model" | "keepsPoint
   const { width } = useFrame();
   const usual = scene.x.length > 300 ? 2.5 : width < 400 ? 3.25 : 4.25;
   const [x, y] = [scene.x[selected] ?? 0, scene.y[selected] ?? 0];
-  const copies = scene.x.filter((value, index) => value === x && scene.y[index] === y).length;
-  const tag = [scene.names[selected], copies > 1 && `×${copies}`].filter(Boolean).join(" ");
+  const tag = tagOf(scene);
   const isGuessing = guess && model.areLinesHidden;
   const radius = sizes ? Math.max(5, sizedRadius(sizes[selected])) : 7;
   return (

@@ -1,4 +1,5 @@
 /** What a chart shows, as plain data, and the edits that a visitor can make to it. */
+import { most_points } from "../../py/leverline/analysis/scene/sharing.json";
 import { type Range, rangeAround, type View } from "./parts/frame";
 
 export const RESISTANT_LAYERS = {
@@ -45,7 +46,7 @@ export interface Scene extends SceneData {
   layers: Layer[];
 }
 
-export const MOST_POINTS = 5000;
+export const MOST_POINTS = most_points;
 
 export const DEFAULT_LAYERS: Layer[] = ["map", "without"];
 

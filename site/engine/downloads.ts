@@ -6,7 +6,9 @@ import { compression } from "./compression";
 import type { Asset } from "./protocol";
 
 const STALL_MS = 20_000;
-const INTERRUPTED = "Python could not be downloaded. Check your connection.";
+const INTERRUPTED = IS_OFFLINE_FILE
+  ? "This copy of Leverline was cut short or damaged. Download or copy the file again."
+  : "Python could not be downloaded. Check your connection.";
 
 /** A failed download, in words for the visitor. */
 class DownloadError extends Error {}

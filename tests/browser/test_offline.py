@@ -99,6 +99,14 @@ def test_the_file_drags_rightly_and_so_does_the_copy_that_it_saves(alone, unplug
     assert_drags_rightly(unplugged)
 
 
+@pytest.mark.parametrize("share", [0.2, 0.5])
+def test_a_file_that_was_cut_short_says_so(unplugged, dist, tmp_path, share):
+    whole = (dist / FILE).read_bytes()
+    (tmp_path / FILE).write_bytes(whole[: int(share * len(whole))])
+    unplugged.goto((tmp_path / FILE).as_uri())
+    expect(unplugged.locator('[data-chart="main"]')).to_contain_text("cut short or damaged")
+
+
 def test_a_class_is_given_from_the_file_by_keyboard_alone(unplugged, alone, tmp_path):
     page, keys = unplugged, unplugged.keyboard
     page.set_viewport_size({"width": 1920, "height": 1080})

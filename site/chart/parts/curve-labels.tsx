@@ -85,11 +85,13 @@ export interface CurveLabelsProps {
   dots?: readonly Pixel[];
   /** A spot that needs more room, such as the point under the finger. */
   focus?: Pixel;
-  /** A path to keep well away from. */
-  corridor?: readonly Pixel[];
+  /** Where another label stands. */
+  taken?: readonly Pixel[];
+  /** Paths to keep well away from. */
+  corridors?: (readonly Pixel[])[];
 }
 
-export function CurveLabels({ curves, dots = [], focus, corridor = [] }: CurveLabelsProps) {
+export function CurveLabels({ curves, dots = [], focus, taken = [], corridors = [] }: CurveLabelsProps) {
   const frame = useFrame();
   const trails = curves.map((curve) => evenlySpaced(curve.pixels));
   const marks = new Occupancy(frame);
@@ -97,7 +99,8 @@ export function CurveLabels({ curves, dots = [], focus, corridor = [] }: CurveLa
   marks.add(dots.slice(0, 300), 0.6 * frame.fontSize);
   marks.add(trails.filter((_, index) => !curves[index]?.isMinor).flat(), 0.3 * frame.fontSize);
   if (focus) words.add([focus], 1.6 * frame.fontSize);
-  words.add(evenlySpaced(corridor), 2.2 * frame.fontSize);
+  words.add(evenlySpaced(taken), frame.fontSize);
+  words.add(corridors.flatMap(evenlySpaced), 2.2 * frame.fontSize);
   const named = new Set<string>();
   const labels = curves.map(({ text, tone, isMinor }, index) => {
     if (named.has(text)) return null;

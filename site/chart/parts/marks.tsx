@@ -106,20 +106,29 @@ export interface LabelProps {
   children: string;
 }
 
-/** Text beside a spot, on whichever side has room. */
-export function Label({ x, y, tone = "ink", gap = 9, children }: LabelProps) {
+/** The two ends of a label beside a spot, the nearer first. It takes whichever side has room. */
+export function labelSpan({ width, fontSize }: Frame, [x, y]: Pixel, text: string, gap = 9): [Pixel, Pixel] {
+  const offset = round((gap * fontSize) / 13);
+  const reach = offset + text.length * fontSize * 0.58;
+  const side = x + reach < width ? 1 : -1;
+  return [
+    [x + side * offset, y],
+    [x + side * reach, y],
+  ];
+}
+
+export function Label({ x, y, tone = "ink", gap, children }: LabelProps) {
   const frame = useFrame();
   const pixel: Pixel = [frame.x(x), frame.y(y)];
   if (!frame.contains(pixel)) return null;
-  const offset = round((gap * frame.fontSize) / 13);
-  const isRight = pixel[0] + offset + children.length * frame.fontSize * 0.58 < frame.width;
+  const offset = round(labelSpan(frame, pixel, children, gap)[0][0] - pixel[0]);
   return (
     <text
       class={`label tone-${tone}`}
       {...frame.place(pixel)}
-      dx={isRight ? offset : -offset}
+      dx={offset}
       dy="0.35em"
-      text-anchor={isRight ? "start" : "end"}
+      text-anchor={offset > 0 ? "start" : "end"}
     >
       {children}
     </text>

@@ -15,7 +15,7 @@ export function insertsFor(call: Call, starts: Starts): Record<string, Insert> {
       if (!module)
         throw new Error(`There is no figure "${id}". Choose from ${Object.keys(FIGURES).join(", ")}.`);
       const picture = economical(render(<Placed id={id} module={module} start={starts[id]} />));
-      return `<figure id="figure-${id}"><div data-figure="${id}">${picture}</div>${caption && `<figcaption>${caption}</figcaption>`}</figure>`;
+      return `<figure id="figure-${id}">${caption && `<figcaption>${caption}</figcaption>`}<div data-figure="${id}">${picture}</div></figure>`;
     },
     async example(name) {
       const code = (await import(`../examples/${name}.py`)).default.trim();

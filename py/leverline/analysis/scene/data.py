@@ -1,6 +1,8 @@
 """Points for a chart: the opening scene, a published data set, or the columns of a table."""
 
+import json
 from dataclasses import dataclass, replace
+from importlib.resources import files
 
 import numpy as np
 
@@ -16,7 +18,9 @@ from leverline.seeded import Stream
 from leverline.tables.column import Column
 from leverline.tables.table import Table
 
-MOST_POINTS = 5_000
+# The limits and templates that the page's TypeScript reads too.
+SHARING = json.loads(files("leverline.analysis.scene").joinpath("sharing.json").read_bytes())
+MOST_POINTS: int = SHARING["most_points"]
 OPENING = "opening"
 
 PUBLISHED: dict[str, tuple[str, str | None]] = {

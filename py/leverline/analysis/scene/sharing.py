@@ -4,14 +4,12 @@ import base64
 import gzip
 import json
 import re
-from importlib.resources import files
 from urllib.parse import urlencode
 
-from leverline.analysis.scene.data import SceneData
+from leverline.analysis.scene.data import SHARING, SceneData
 from leverline.errors import LeverlineError, LimitError
 from leverline.jsonable import jsonable
 
-_FORMAT = json.loads(files("leverline.analysis.scene").joinpath("sharing.json").read_bytes())
 _HEIGHT = 720
 """Holds the usual controls on a phone."""
 
@@ -20,9 +18,9 @@ def pack(scene: SceneData) -> str:
     """What follows `#chart=` in a link."""
     state = json.dumps(jsonable(scene), ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     letters = base64.urlsafe_b64encode(gzip.compress(state, mtime=0)).decode().rstrip("=")
-    if len(state) > _FORMAT["largest_state"] or len(letters) > _FORMAT["longest_link"]:
+    if len(state) > SHARING["largest_state"] or len(letters) > SHARING["longest_link"]:
         raise LimitError("This chart is too large for a link. Use shorter names for the points, or none.")
-    return f"{_FORMAT['version']}.{letters}"
+    return f"{SHARING['version']}.{letters}"
 
 
 def site_folder(address: str) -> str:
@@ -40,7 +38,7 @@ def snippet(kind: str, scene: SceneData, *, site: str, theme: str) -> str:
     settings = {"chart": pack(scene)} | ({} if theme == "auto" else {"theme": theme})
     if kind == "link":
         return f"{site}index.html#chart={settings['chart']}"
-    template: str = _FORMAT["snippets"][kind]
+    template: str = SHARING["snippets"][kind]
     return template.format(
         site=_as_text(site),
         fragment=_as_text(urlencode(settings)),
@@ -52,4 +50,4 @@ def snippet(kind: str, scene: SceneData, *, site: str, theme: str) -> str:
 
 def _as_text(text: str) -> str:
     """Inert in HTML, and in the Markdown, templates and shortcodes that a blog runs over it first."""
-    return re.sub(_FORMAT["unsafe_characters"], lambda match: f"&#{ord(match[0])};", text)
+    return re.sub(SHARING["unsafe_characters"], lambda match: f"&#{ord(match[0])};", text)
