@@ -21,6 +21,8 @@ STOPWATCH = """(root, [attribute, redrawn]) => {
     start = null;
   }).observe(root, { subtree: true, attributeFilter: [attribute] });
 }"""
+# A move that changes nothing, such as one that rounds to the same value, has no time.
+LAP = "() => Promise.race([lap, new Promise((end) => setTimeout(end, 1000))])"
 SETTLED = ("data-settled", '[data-settled="true"]')
 FRAME = 0.016
 # Each figure's limit. The figure of resistant fits is timed with MM, its heaviest.
@@ -29,6 +31,13 @@ FIGURES = dict.fromkeys(("squares", "leverage", "influence", "one-column", "mask
 }
 SLIDERS = {"stars": FRAME, "gvif": FRAME, "large-table": FRAME, "r-squared": 0.1}
 _MOVES = 150
+
+
+def _95th_percentile(laps: list[float | None]) -> float:
+    timed = [lap for lap in laps if lap is not None]
+    if len(timed) < 0.8 * len(laps):
+        raise SystemExit(f"Only {len(timed)} of {len(laps)} moves redrew the figure.")
+    return float(np.percentile(timed, 95)) / 1000
 
 
 def drag_seconds(root: Locator, handle: Locator, redrawn: tuple[str, str] = SETTLED) -> float:
@@ -46,9 +55,9 @@ def drag_seconds(root: Locator, handle: Locator, redrawn: tuple[str, str] = SETT
     laps = []
     for angle in 0.3 * np.arange(1, _MOVES + 1):
         page.mouse.move(x - 60 + 30 * np.cos(angle), y + 30 * np.sin(angle))
-        laps.append(page.evaluate("() => Promise.race([lap, new Promise((end) => setTimeout(end, 2000))])"))
+        laps.append(page.evaluate(LAP))
     page.mouse.up()
-    return float(np.percentile([lap for lap in laps if lap], 95)) / 1000
+    return _95th_percentile(laps)
 
 
 def _slide_seconds(root: Locator) -> float:
@@ -59,10 +68,8 @@ def _slide_seconds(root: Locator) -> float:
     laps = []
     for stop in [*stops[1:], *stops, *stops]:
         slider.fill(str(stop))
-        laps.append(
-            root.page.evaluate("() => Promise.race([lap, new Promise((end) => setTimeout(end, 2000))])")
-        )
-    return float(np.percentile([lap for lap in laps if lap], 95)) / 1000
+        laps.append(root.page.evaluate(LAP))
+    return _95th_percentile(laps)
 
 
 def rows(dist: Path) -> Iterator[Row]:
@@ -71,10 +78,13 @@ def rows(dist: Path) -> Iterator[Row]:
         page.wait_for_selector("html[data-engine=ready]")
         main = page.locator("[data-chart=main]")
         yield within("Drag, 25 points", drag_seconds(main, main.locator("[data-handle]")), FRAME)
-        for switch in main.locator(".chart-switches input[type=checkbox]").all():
-            switch.check()
-        seconds = drag_seconds(main, main.locator("[data-handle]"))
-        yield within("Drag, 25 points, all six layers and six fits on", seconds, FRAME)
+        for legend, what in (
+            ("Show", "all six layers"),
+            ("Fits that resist", "those and all six resistant fits"),
+        ):
+            for switch in main.get_by_role("group", name=legend).get_by_role("checkbox").all():
+                switch.check()
+            yield within(f"The same with {what}", drag_seconds(main, main.locator("[data-handle]")), FRAME)
 
         for name, limit in (FIGURES | SLIDERS).items():
             figure = page.locator(f'[data-figure="{name}"]')

@@ -30,6 +30,7 @@ FEATURES: dict[str, Callable[[Regression], Any]] = {
     "Held-out check of 4/n": lambda data: _fit(data).holdout({"cook_per_n": 4}, repeats=5),
 }
 NARROW_FEATURES: dict[str, Callable[[Regression], Any]] = {
+    "For scale: NumPy making twelve multiples of y": lambda data: [k * data.response for k in range(12)],
     "Theil-Sen": resistant("theil_sen"),
     "Figure data": lambda data: [_fit(data).figure(kind) for kind in ("leverage", "cook", "qq")],
 }

@@ -18,7 +18,7 @@ from leverline.arrays import Floats
 from results import Row, against, require_agreement, timed
 from simulated import Regression, fragile, regression
 
-SIZES = ((25, 2), (1_000, 2), (1_000, 20), (350_000, 2), (100_000, 20), (350_000, 20))
+SIZES = ((25, 2), (1_000, 2), (1_000, 20), (350_000, 2), (100_000, 20), (350_000, 20), (3_500_000, 2))
 # Targets are set for large data; below this, a call's fixed costs decide.
 _LARGE = 100_000
 _REFITS_TIMED = 25
