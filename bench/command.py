@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
+
 from leverline import datasets
 from results import Row, against, megabytes, require_agreement
 from simulated import LISTINGS_FORMULA
@@ -18,6 +20,19 @@ path, response, predictor = sys.argv[1:]
 data = pandas.read_csv(path, usecols=[response, predictor]).dropna()
 cook = sm.OLS(data[response], sm.add_constant(data[predictor])).fit().get_influence().cooks_distance[0]
 print((data.index[(-cook).argsort()[:3]] + 1).tolist())
+"""
+PANDAS_ANNOTATING = """
+import sys, pandas, statsmodels.api as sm
+path, out, response, predictor = sys.argv[1:]
+data = pandas.read_csv(path)
+fit = sm.OLS(data[response], sm.add_constant(data[predictor]), missing="drop").fit()
+influence = fit.get_influence()
+leverage, scaled = influence.hat_matrix_diag, influence.resid_studentized_internal
+added = {
+    "fitted": fit.fittedvalues, "residual": fit.resid, "leverage": leverage, "standardized": scaled,
+    "cooks_distance": scaled**2 / 2 * leverage / (1 - leverage), "deleted": influence.resid_press,
+}
+data.join(pandas.DataFrame(added)).to_csv(out)
 """
 R = """
 arguments <- commandArgs(TRUE)
@@ -31,6 +46,7 @@ start = time.perf_counter()
 subprocess.run(sys.argv[1:], check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
+LEVERLINE = Path(sys.executable).with_name("leverline")
 _RUNS = 3
 # Both sides get their bytecode cached by a first run, as they have it once installed.
 _ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
@@ -60,9 +76,7 @@ def in_r(path: Path, formula: str) -> tuple[float, list[int]]:
 
 
 def _compare(what: str, path: Path, formula: str, factor: float | None) -> Iterator[Row]:
-    seconds, peak, output = _run(
-        Path(sys.executable).with_name("leverline"), "check", path, formula, "--json"
-    )
+    seconds, peak, output = _run(LEVERLINE, "check", path, formula, "--json")
     ours = [entry["row"] for entry in json.loads(output)["rows"][:3]]
     peer_seconds, peer_peak, theirs = _run(sys.executable, "-c", PANDAS, path, *formula.split(" ~ "))
     r_seconds, r_rows = in_r(path, formula)
@@ -72,6 +86,16 @@ def _compare(what: str, path: Path, formula: str, factor: float | None) -> Itera
     yield against(f"Its peak memory, {what}", peak, {peer: peer_peak}, factor, megabytes)
 
 
+def _annotating(path: Path) -> Row:
+    ours, theirs = path.with_name("ours.csv"), path.with_name("theirs.csv")
+    seconds = _run(LEVERLINE, "check", path, LISTINGS_FORMULA, "--annotated", ours)[0]
+    peer = _run(sys.executable, "-c", PANDAS_ANNOTATING, path, theirs, *LISTINGS_FORMULA.split(" ~ "))[0]
+    distances = (pd.read_csv(out, usecols=["cooks_distance"]).fillna(0) for out in (ours, theirs))
+    require_agreement("The annotated CSV", *(frame.to_numpy() for frame in distances), 1e-8)
+    return against("The same with `--annotated`", seconds, {"pandas + statsmodels": peer}, None)
+
+
 def rows(listings: Path) -> Iterator[Row]:
     yield from _compare("35 rows", Path(datasets.__file__).with_name("hills.csv"), "time ~ dist", None)
     yield from _compare(f"{megabytes(listings.stat().st_size)} CSV", listings, LISTINGS_FORMULA, 2)
+    yield _annotating(listings)

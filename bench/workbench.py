@@ -13,7 +13,7 @@ from playwright.sync_api import Page
 from browsing import cold_page, serving
 from command import in_r
 from dragging import FRAME, drag_seconds
-from results import Row, against, megabytes, require_agreement, within
+from results import Row, against, duration, megabytes, require_agreement, within
 from simulated import LISTINGS_FORMULA, fragile
 
 WATCH_LONG_TASKS = """() => {
@@ -68,6 +68,16 @@ def _listings(dist: Path, path: Path) -> Iterator[Row]:
     yield within("Its longest pause in handling input (0 if under 50 ms)", longest, 0.1)
 
 
+def _exports(dist: Path, path: Path) -> Iterator[Row]:
+    with _opened(dist, path, LISTINGS_FORMULA) as (page, _):
+        page.wait_for_timeout(6000)
+        for kind, what in (("report", "Its report"), ("csv", "Its annotated CSV")):
+            start = time.perf_counter()
+            with page.expect_download():
+                page.locator(f'[data-export="{kind}"]').click()
+            yield Row(what, duration(time.perf_counter() - start))
+
+
 def _fragile_slope(dist: Path, rng: np.random.Generator) -> Iterator[Row]:
     data = fragile(rng, 350_000, 1_000)
     with tempfile.TemporaryDirectory() as folder:
@@ -86,4 +96,5 @@ def _fragile_slope(dist: Path, rng: np.random.Generator) -> Iterator[Row]:
 
 def rows(dist: Path, listings: Path, rng: np.random.Generator) -> Iterator[Row]:
     yield from _listings(dist, listings)
+    yield from _exports(dist, listings)
     yield from _fragile_slope(dist, rng)
