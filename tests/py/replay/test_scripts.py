@@ -337,3 +337,22 @@ def test_a_file_name_never_leads_out_of_the_folder():
     outcome = ll.replay(PLAIN.encode(), saved)
     assert 'path <- "./b.csv"' in outcome.r_code()
     assert 'path = "./b.csv"' in outcome.python_code()
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("rows", "formula", "settings"),
+    [
+        (["1,a,2"], "y ~ 1", {}),
+        (["1,a,2", "2,b,5"], "y ~ x", {"cluster": "g"}),
+        (["1,a,2", "2,a,5", "3,a,4", "4,b,9"], "y ~ g", {"errors": "hc3"}),
+    ],
+)
+def test_scripts_reach_their_check_where_standard_errors_are_undefined(
+    rows, formula, settings, tmp_path, monkeypatch, capsys
+):
+    (tmp_path / "few.csv").write_text("\n".join(["x,g,y", *rows]))
+    outcome = ll.analyse(tmp_path / "few.csv", formula, **settings)
+    run_python(outcome.python_code(), tmp_path, monkeypatch)
+    assert capsys.readouterr().out.endswith(MATCH + "\n")
+    assert run_r(outcome.r_code(), tmp_path).stdout.endswith(MATCH + "\n")

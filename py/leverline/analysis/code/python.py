@@ -164,11 +164,16 @@ def _model(recipe: Recipe, py: PythonSpeller) -> list[str]:
     model = (
         f"sm.WLS(y, X, {py.column(analysis.weights)}.astype(float))" if analysis.weights else "sm.OLS(y, X)"
     )
+    if recipe.outcome.after.df_residual == 0:
+        # Here statsmodels' covariances divide by zero.
+        return [*lines, f'model = {model}.fit(method="qr")', "print(model.params)"]
     options = ', cov_type="HC3", use_t=True' * (analysis.errors == "hc3")
     if analysis.cluster:
         lines.append(f"groups = pd.factorize({py.column(analysis.cluster)})[0]")
         options = ', cov_type="cluster", cov_kwds={"groups": groups}, use_t=True'
-    return [*lines, f'model = {model}.fit(method="qr"{options})', "print(model.summary())"]
+    # The summary's F test needs every standard error.
+    shown = "model.params" if recipe.outcome.after.inference.reason else "model.summary()"
+    return [*lines, f'model = {model}.fit(method="qr"{options})', f"print({shown})"]
 
 
 def _check(recipe: Recipe) -> list[str]:

@@ -86,10 +86,22 @@ def _model(recipe: Recipe, r: RSpeller) -> list[str]:
     lines.append(f"model <- lm({', '.join(arguments)})")
     if analysis.cluster:
         covariance = f'sandwich::vcovCL(model, data${r.column(analysis.cluster)}, type = "HC1")'
-        return [*lines, f"print(lmtest::coeftest(model, {covariance}, df = {fit.inference.df}))"]
+        return [*lines, *_sandwich(f"{covariance}, df = {fit.inference.df}")]
     if analysis.errors == "hc3":
-        return [*lines, 'print(lmtest::coeftest(model, sandwich::vcovHC(model, type = "HC3")))']
+        return [*lines, *_sandwich('sandwich::vcovHC(model, type = "HC3")')]
     return [*lines, "print(summary(model))"]
+
+
+def _sandwich(arguments: str) -> list[str]:
+    """A reviewer who lacks the two packages can still check the coefficients."""
+    return [
+        'if (requireNamespace("sandwich", quietly = TRUE) && requireNamespace("lmtest", quietly = TRUE)) {',
+        f"  print(lmtest::coeftest(model, {arguments}))",
+        "} else {",
+        "  print(coef(model))",
+        '  cat("For the standard errors, install the packages sandwich and lmtest.\\n")',
+        "}",
+    ]
 
 
 def _variable(node: Node, r: RSpeller) -> str:
