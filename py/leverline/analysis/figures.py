@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 _MOST_LABELS = 8
 _CONTOURS = (0.5, 1.0)
 _MOST_BARS = 60
+_LABEL_LETTERS = 18
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,8 @@ def figure(
     )
     named = points.row[marked[:_MOST_LABELS]].tolist()
     ids = [""] * len(named) if id_column is None else id_texts(fit, id_column, named)
-    labels = tuple(text[:24] or f"row {row}" for row, text in zip(named, ids, strict=True))
+    ids = [text if len(text) <= _LABEL_LETTERS else f"{text[: _LABEL_LETTERS - 1]}…" for text in ids]
+    labels = tuple(text or f"row {row}" for row, text in zip(named, ids, strict=True))
     dots = cloud(points.x[plain], points.y[plain], points.row[plain], backdrop.x, backdrop.y)
     on_top = Points("matter", points.x[marked], points.y[marked], points.row[marked], labels)
     caption = backdrop.caption if len(points.row) else f"{influence.reason(0)} There is nothing to draw."
@@ -121,11 +123,16 @@ def _both_lines(request: _Request, x: Axis, y: Axis) -> list[Mark]:
     return marks
 
 
+def _compared(lines: list[Mark]) -> str:
+    is_compared = any(line.role == "without" for line in lines)
+    return " with all rows and, dashed, without the marked ones" * is_compared
+
+
 def _scatter(request: _Request) -> _Backdrop:
     fit, points = request.fit, request.plane
     x, y = _axes(points)
     marks = _both_lines(request, x, y)
-    caption = "The least-squares line with all rows and, dashed, without any that are marked."
+    caption = f"The least-squares line{_compared(marks)}."
     if fit.solution.p - fit.design.has_intercept > 1:
         caption += " The lines hold the other columns at their means; the dots do not."
     elif fit.resistant is not None:
@@ -141,8 +148,7 @@ def _added_variable(request: _Request) -> _Backdrop:
     name = request.fit.design.names[request.plane.coefficient]
     marks = _both_lines(request, x, y)
     caption = (
-        f"What the other terms leave unexplained. The slope is the coefficient of {name}: with all rows and, "
-        "dashed, without any that are marked."
+        f"What the other terms leave unexplained. The slope is the coefficient of {name}{_compared(marks)}."
     )
     return _Backdrop(f"Added-variable plot of {name}", caption, x, y, marks)
 
@@ -159,7 +165,7 @@ def _leverage(request: _Request) -> _Backdrop:
                 leverage = np.geomspace(start, end, 48)
                 residual = sign * np.minimum(np.sqrt(level * p * (1 - leverage) / leverage), edge)
                 marks.append(Line("guide", leverage, residual, f"Cook {level:g}" if sign > 0 else ""))
-    caption = "Influence grows to the right and away from 0. Dotted curves join equal Cook's distances."
+    caption = "Influence grows to the right and away from 0. Each curve is one Cook's distance."
     return _Backdrop("Residuals against leverage", caption, x, y, marks)
 
 

@@ -75,13 +75,18 @@ class Holdout:
             if score.measure == "rmse":
                 opening = (
                     f"Over {words.count(self.repeats, 'random split')}, cleaning the training rows "
-                    "took the RMSE on all held-out rows"
+                    "took the average RMSE on all held-out rows"
                     if score.rows == "all"
-                    else "On held-out rows cleaned the same way (which presumes the cleaning right) it went"
+                    else "On held-out rows cleaned too (presuming that the cleaning is right) it went"
                 )
+                # A split that holds out all the cleaned rows trains the same model twice.
+                better, worse = f"{score.share_better:.0%}", f"{score.share_worse:.0%}"
+                shares = f"better in {better} of splits and worse in {worse}"
+                if score.share_better + score.share_worse < 0.99:
+                    shares = f"better in {better} of splits, worse in {worse} and the same in the rest"
                 sentences.append(
                     f"{opening} from {words.number(score.before, 4)} to {words.number(score.after, 4)}: "
-                    f"better in {score.share_better:.0%} of splits and worse in {score.share_worse:.0%} "
+                    f"{shares} "
                     f"(90% of changes lay between {words.signed(score.low)} and {words.signed(score.high)})."
                 )
         return " ".join(sentences)

@@ -98,3 +98,10 @@ def test_corrections_may_add_a_level_or_empty_the_reference(recorded, corrected)
     before["y"] = after["y"] = 2 * after["x"] + 9 * (after["g"] == corrected)
     kept = ll.fit("y ~ x + g", before).holdout(ll.fit("y ~ x + g", after), repeats=10).scores[2]
     assert (kept.rows, kept.after) == ("kept", pytest.approx(0, abs=1e-9))
+
+
+def test_the_held_out_sentence_accounts_for_splits_that_the_cleaning_cannot_touch():
+    x = np.arange(40.0)
+    fit = ll.fit("y ~ x", {"x": x, "y": np.where(x == 39, 500, x + x % 3)})
+    assert "the same in the rest" in fit.holdout([40]).text
+    assert "the same" not in fit.holdout(list(range(31, 41))).text

@@ -86,3 +86,11 @@ def test_matplotlib_draws_every_kind_and_leaves_dollar_signs_alone(tmp_path):
     assert all("row 7" in [text.get_text() for text in panel.texts] for panel in sheet.axes)
     own = matplotlib.figure.Figure().add_subplot()
     assert fit.plot("cook", ax=own) is own.figure and own.get_ylabel() == "Cook's distance"
+
+
+@pytest.mark.parametrize(
+    ("formula", "kind"), [("time ~ dist", "scatter"), ("time ~ dist + climb", "added_variable")]
+)
+def test_a_caption_tells_of_a_dashed_line_only_where_there_is_one(formula, kind):
+    fit = ll.fit(formula, HILLS)
+    assert ["dashed" in fit.figure(kind, rows=rows).caption for rows in ([7], [])] == [True, False]

@@ -97,7 +97,7 @@ def test_a_set_that_overturns_is_alarming_only_if_it_is_unusually_small():
     x, noise = generator.normal(size=(2, 2000))
     noise -= np.polyval(np.polyfit(x, noise, 1), x)
     marginal = first(ll.fit("y ~ x", {"x": x, "y": noise + 0.055 * x}).findings(), "overturn")
-    assert marginal.text.startswith("Found") and not marginal.needs_attention
+    assert marginal.text.startswith("Removing") and not marginal.needs_attention
     x[:12], noise[:12] = 6, 6
     fragile = first(ll.fit("y ~ x", {"x": x, "y": noise}).findings(), "overturn")
     assert fragile.needs_attention and set(fragile.rows) <= set(range(1, 13))
@@ -128,3 +128,42 @@ def test_collinear_terms_are_named_and_markup_in_names_stays_text():
     findings = ll.fit("y ~ .", {"y": y, "<b>": x, "twin": x + noise / 20}).findings()
     assert set(first(findings, "collinearity").numbers) == {"`<b>`", "twin"}
     assert "<b>" not in findings._repr_html_()
+
+
+def test_a_heavy_tail_that_moves_nothing_is_no_alarm_but_a_slip_is():
+    generator = np.random.default_rng(0)
+    x = generator.normal(size=5000)
+    tails = [x + generator.standard_t(5, size=5000) for _ in range(8)]
+    found = [first(ll.fit("y ~ x", {"x": x, "y": y}).findings(stage="quick"), "outliers") for y in tails]
+    assert all(len(finding.rows) and not finding.needs_attention for finding in found)
+
+    # Too many for the short list, and placed so that they cancel.
+    y = x + generator.normal(size=5000)
+    x[:12], y[:12] = 0, [10, -10] * 6
+    slips = first(ll.fit("y ~ x", {"x": x, "y": y}).findings(stage="quick"), "outliers")
+    assert slips.needs_attention and abs(slips.numbers["change_in_errors"]) < 0.1
+    assert slips.numbers["estimate_without"] == pytest.approx(np.polyfit(x[12:], y[12:], 1)[0])
+
+
+def test_a_finding_that_needs_attention_never_opens_by_saying_that_all_is_well():
+    generator, alarms = np.random.default_rng(0), []
+    for _ in range(150):
+        x, z, noise = generator.normal(size=(3, 12))
+        finding = first(
+            ll.fit("y ~ x * z", {"x": x, "z": z, "y": noise}).findings(stage="quick"), "short_list"
+        )
+        alarms += [finding.text] * (finding.needs_attention and not finding.numbers["listed"])
+    assert alarms and all("has the largest Cook's distance" in text for text in alarms)
+
+
+def test_masked_rows_are_counted_and_named_in_plain_english():
+    pair = ll.fit("y ~ x", ll.read_table(CASES / "masked_cluster.csv"), exclude=[15, 16]).findings()
+    assert "Without both, " in first(pair, "masking").text
+    hills = ll.fit("time ~ dist + climb", ll.read_table(DATASETS / "hills.csv")).findings()
+    assert "Taken singly, row 33 neither stands apart" in first(hills, "masking").text
+
+
+def test_a_p_value_is_not_rounded_onto_the_level_that_it_has_crossed():
+    """R gives p = 0.05045 for calls ~ year without rows 1, 18, 19 and 20."""
+    phones = ll.fit("calls ~ year", ll.read_table(DATASETS / "phones.csv"))
+    assert "(p = 0.0504)" in first(phones.findings(), "overturn").text

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 _URGENCY = "reading placeholders leading_row short_list masking leverage overturn outliers sole_rows dropped"
 _INTEREST = "method leading_row short_list placeholders masking overturn outliers leverage collinearity"
 _ROWS_NAMED = 5
+_ID_LETTERS = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +91,22 @@ class Question:
 
     def naming(self, rows: Integers) -> str:
         """'row 7 (Bens of Jura)', or 'rows 3, 9 and 40 more'."""
-        shown = rows[: _ROWS_NAMED + (len(rows) == _ROWS_NAMED + 1)].tolist()
+        spare = 3 if self.id_column is None else 1
+        shown = (rows if len(rows) <= _ROWS_NAMED + spare else rows[:_ROWS_NAMED]).tolist()
         names = [str(row) for row in shown]
         if self.id_column is not None:
             ids = id_texts(self.fit, self.id_column, shown)
-            names = [f"{row} ({text[:40]})" if text else row for row, text in zip(names, ids, strict=True)]
+            ids = [text if len(text) <= _ID_LETTERS else f"{text[: _ID_LETTERS - 1]}…" for text in ids]
+            names = [f"{row} ({text})" if text else row for row, text in zip(names, ids, strict=True)]
         names += [f"{len(rows) - len(shown):,} more"] * (len(rows) > len(shown))
         return f"{'row' if len(rows) == 1 else 'rows'} {words.listing(names, len(names))}"
+
+    def p_value(self, value: float) -> str:
+        """With more digits where two would round it to the significance level itself."""
+        for digits in (2, 3, 4):
+            if (text := words.number(value, digits)) != words.number(self.alpha, digits):
+                break
+        return words.p_value(value) if digits == 2 else f"p = {text}"
 
     def without(self, indices: Integers) -> Consequence:
         """A clause on the coefficient of interest, then a sentence on another that moves much more."""
@@ -111,7 +121,9 @@ class Question:
         most = int(sizes.argmax())
         is_elsewhere = bool(sizes[most] >= max(1, 2 * sizes[self.index]) and most != self.index)
         if is_elsewhere:
-            text += f" The effect is larger elsewhere: {self.change(effects, most)}"
+            other = capitalised(self.subject_at(most))
+            moved = movement(effects.estimate[most], effects.estimate_without[most]).removeprefix("goes ")
+            text += f" {other} moves more: {moved}, by {words.number(sizes[most], 2)} {_unit(effects, most)}."
         numbers = {key: values[self.index].item() for key, values in effects.to_dict().items()}
         told = [self.index, most] if is_elsewhere else [self.index]
         is_material, is_decisive = (bool(verdict[told].any()) for verdict in _verdicts(effects))
@@ -125,15 +137,14 @@ class Question:
         size = abs(float(effects.change_in_errors[index]))
         text = f"{subject} {movement(before, after)}"
         error, error_without = effects.std_error[index], effects.std_error_without[index]
-        is_rescaled = error > 1.25 * error_without or error_without > 1.25 * error
         if size >= 0.005:
-            text += f", by {words.number(size, 2)} {'of its new ' if is_rescaled else ''}standard errors"
+            text += f", by {words.number(size, 2)} {_unit(effects, index)}"
         also = ["it changes sign"] if effects.changes_sign[index] else []
         if effects.changes_significance[index]:
             p_before, p_after = effects.p_value[index], effects.p_value_without[index]
             turn = "becomes significant" if p_after < self.alpha else "is no longer significant"
-            also.append(f"it {turn} ({words.p_value(p_after)}, from {words.p_value(p_before)})")
-        if is_rescaled:
+            also.append(f"it {turn} ({self.p_value(p_after)}, from {self.p_value(p_before)})")
+        if _is_rescaled(effects, 1.25)[index]:
             also.append(f"its standard error {movement(error, error_without)}")
         return f"{text}; {words.listing(also)}." if also else f"{text}."
 
@@ -151,11 +162,19 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
+def _is_rescaled(effects: Effects, factor: float) -> Mask:
+    error, error_without = effects.std_error, effects.std_error_without
+    return (error > factor * error_without) | (error_without > factor * error)
+
+
+def _unit(effects: Effects, index: int) -> str:
+    return "of its new standard errors" if _is_rescaled(effects, 1.25)[index] else "standard errors"
+
+
 def _verdicts(effects: Effects) -> tuple[Mask, Mask]:
     """A p-value that slips from 0.049 to 0.051 has changed no conclusion worth having."""
     size = np.abs(effects.change_in_errors)
-    error, error_without = effects.std_error, effects.std_error_without
-    is_rescaled = (error > 1.5 * error_without) | (error_without > 1.5 * error)
+    is_rescaled = _is_rescaled(effects, 1.5)
     is_lost = np.isnan(effects.estimate_without)
     is_decisive = (size >= 2) | (effects.changes_significance & ((size >= 0.5) | is_rescaled)) | is_lost
     return is_decisive | (size >= 1) | is_rescaled, is_decisive

@@ -33,7 +33,8 @@ def masking(question: Question) -> Iterator[Finding]:
     numbers = {"is_masked": found.is_masked, "hidden": hidden, "resistant_estimate": estimate}
     if found.is_masked:
         consequence = question.without(found.indices)
-        text = f"{method} {_far_group(question, found)} Without all {len(found.rows):,}, {consequence.text}"
+        them = "both" if len(found.rows) == 2 else f"all {len(found.rows):,}"
+        text = f"{method} {_far_group(question, found)} Without {them}, {consequence.text}"
         if len(found.rows) > _MANY_ROWS and found.remote.mean() < 0.5:
             shape = "a skewed response" if abs(found.above.mean() - 0.5) > 0.3 else "heavy tails"
             text += f" So many may point to {shape} or another population rather than errors."
@@ -54,12 +55,19 @@ def _far_group(question: Question, found: Masking) -> str:
     hidden, remote = int(found.hidden.sum()), int(found.remote.sum())
     largest = np.fmax.reduce(question.fit.influence().cooks_distance[found.indices[found.hidden]])
     text = f"finds {len(found.rows):,} rows far from the rest: {question.naming(found.rows)}."
-    if remote:
-        who = "All are" if remote == len(found.rows) else f"{remote:,} {'is' if remote == 1 else 'are'}"
-        text += f" {who} also far out in the predictors."
-    which = "them all" if hidden == len(found.rows) else f"{hidden:,} of them"
-    at_most = words.number(largest, 2)
-    return f"{text} The short list and the outlier test miss {which} (Cook's distance at most {at_most})."
+    if remote == len(found.rows):
+        text += " They are also far out in the predictors."
+    elif remote:
+        text += f" Of these, {remote:,} {'is' if remote == 1 else 'are'} also far out in the predictors."
+    if hidden == len(found.rows):
+        which = "they"
+    else:
+        which = question.naming(found.rows[found.hidden]) if hidden <= 3 else f"{hidden:,} of them"
+    stand, fail, at_most = ("stands", "fails", "") if hidden == 1 else ("stand", "fail", "at most ")
+    return (
+        f"{text} Taken singly, {which} neither {stand} apart in Cook's distance "
+        f"({at_most}{words.number(largest, 2)}) nor {fail} the outlier test."
+    )
 
 
 def overturning(question: Question) -> Iterator[Finding]:
@@ -82,8 +90,8 @@ def overturning(question: Question) -> Iterator[Finding]:
         yield _overturned(question, flipped, f"reverse the sign of {question.subject}")
     if not found and not flipped:
         text = (
-            f"A search through up to {words.count(most, 'row')} found none whose removal would {aim}. "
-            "It is greedy, so such a set may still exist."
+            f"No {'single row' if most == 1 else f'set of up to {most:,} rows'} was found whose removal "
+            f"would {aim}. The search is greedy, so one may still exist."
         )
         yield Finding("overturn", text, numbers={"goal": "significance", "most": most})
 
@@ -95,15 +103,15 @@ def _overturned(question: Question, found: Overturn, aim: str) -> Finding:
     usual = usual_size(fit.df_residual + 2, t_value, found.goal, most=enough, alpha=question.alpha)
     is_fragile = usual > enough and enough < fit.df_residual // 2
     text = (
-        f"Found {words.count(size, 'row')} of {fit.n:,} whose removal would {aim}: "
-        f"{question.naming(found.rows)}. It {movement(found.estimates[0], found.estimates[-1])} "
-        f"({words.p_value(found.p_values[-1])})."
+        f"Removing {size:,} of the {fit.n:,} rows would {aim}: {question.naming(found.rows)}. "
+        f"The estimate {movement(found.estimates[0], found.estimates[-1])} "
+        f"({question.p_value(found.p_values[-1])})."
     )
     like = "normal data of the same size and t statistic"
     if is_fragile:
         text += f" That is few: {like} would need more than {enough:,}."
     elif usual <= 2 * size:
-        text += f" The number itself is unremarkable: {like} would need about {usual:,}."
+        text += f" That is no surprise: {like} would need about {usual:,}."
     elif math.isfinite(usual):
         text += f" For comparison, {like} would need about {usual:,}."
     numbers = {

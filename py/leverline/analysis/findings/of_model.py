@@ -29,9 +29,11 @@ def what_the_model_says(question: Question) -> Iterator[Finding]:
         text += f". {inference.reason or 'Its standard error is 0.'}"
     else:
         interval = f"{100 - 100 * question.alpha:g}% interval {words.number(low)} to {words.number(high)}"
-        text += f" ({_ERRORS[inference.errors]} {words.number(error)}, {interval}, {words.p_value(p_value)})."
+        text += (
+            f" ({_ERRORS[inference.errors]} {words.number(error)}, {interval}, {question.p_value(p_value)})."
+        )
         if p_value >= question.alpha:
-            text += " That cannot be told from 0."
+            text += " That cannot be told apart from 0."
     numbers = {"estimate": estimate, "std_error": error, "low": low, "high": high, "p_value": p_value}
     yield Finding("model", text, numbers=numbers)
 

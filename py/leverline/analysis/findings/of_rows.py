@@ -19,6 +19,7 @@ _ORDINARY_RESIDUAL = 2.5
 _LEAD = 4
 _LION_SHARE = 0.6
 _MANY_OUTLIERS = 10
+_GROSS_GAP = 2
 _VALUES_NAMED = 6
 
 
@@ -33,6 +34,10 @@ def rows_that_matter(question: Question) -> Iterator[Finding]:
         yield _leading_row(question, ranked[:1], distances[0] / distances[1])
     indices = listed.indices if size else ranked[:1]
     rows, consequence = influence.row[indices], question.without(indices)
+    # In a small clean sample some row often leads the rest; it must also be odd, or decide something.
+    is_odd = not set(indices.tolist()).isdisjoint(question.outliers[1].tolist())
+    is_deciding = consequence.is_decisive and distances[0] > question.thresholds["cook"]
+    needs_attention = bool((size and is_odd) or is_deciding) and consequence.is_material
     if size:
         shown = [words.number(distance) for distance in distances[:size]]
         own = words.listing(shown) if size <= 4 else f"from {shown[0]} down to {shown[-1]}"
@@ -41,7 +46,12 @@ def rows_that_matter(question: Question) -> Iterator[Finding]:
             f"Cook's distance {own}, where the next is {words.number(distances[size])}. "
         )
         if (np.abs(influence.studentized_residual[indices]) < _ORDINARY_RESIDUAL).all():
-            text += "That comes from unusual predictors; the response is near what the other rows predict. "
+            text += (
+                "That comes from unusual predictors; the response is in the range that the others predict. "
+            )
+    elif needs_attention:
+        largest = words.number(distances[0])
+        text = f"{capitalised(question.naming(rows))} has the largest Cook's distance, {largest}. "
     else:
         text = (
             "No row stands clearly apart in Cook's distance. "
@@ -49,12 +59,7 @@ def rows_that_matter(question: Question) -> Iterator[Finding]:
         )
     text += f"Without {'them' if size > 1 else 'it'}, {consequence.text}"
     numbers = {"listed": size, "cooks_distance": distances[: len(indices)], **consequence.numbers}
-    # In a small clean sample some row often leads the rest; it must also be odd, or decide something.
-    is_odd = not set(indices.tolist()).isdisjoint(question.outliers[1].tolist())
-    is_striking = (size and is_odd) or (
-        consequence.is_decisive and distances[0] > question.thresholds["cook"]
-    )
-    yield Finding("short_list", text, bool(is_striking) and consequence.is_material, rows, numbers)
+    yield Finding("short_list", text, needs_attention, rows, numbers)
 
 
 def _leading_row(question: Question, index: Integers, lead: float) -> Finding:
@@ -122,24 +127,40 @@ def outliers(question: Question) -> Iterator[Finding]:
     text = (
         f"{capitalised(question.naming(influence.row[found]))} {'lies' if len(found) == 1 else 'lie'} "
         f"further from the fit than normal errors would explain (Bonferroni test at {level:g}; "
-        f"{'' if len(found) == 1 else 'largest '}studentized residual {words.number(worst)})."
+        f"{'' if len(found) == 1 else 'most extreme '}studentized residual {words.number(worst)})."
     )
-    if len(found) > _MANY_OUTLIERS and median(sizes) < 2 * cutoff:
-        text += " So many may mean skew or unequal variance rather than bad rows: try a log, or HC3 errors."
-    is_news = not set(found[: _MANY_OUTLIERS + 1].tolist()) <= set(question.short_list.indices.tolist())
-    is_sure = abs(worst) > t_critical(0.001 / question.fit.n, question.fit.df_residual - 1)
     numbers = {"cutoff": cutoff, "studentized_residual": worst}
-    yield Finding("outliers", text, is_news and is_sure, influence.row[found], numbers)
+    needs_attention = False
+    if not set(found[: _MANY_OUTLIERS + 1].tolist()) <= set(question.short_list.indices.tolist()):
+        consequence = question.without(found)
+        text += f" Without {'it' if len(found) == 1 else 'them'}, {consequence.text}"
+        numbers |= consequence.numbers
+        is_sure = abs(worst) > t_critical(0.001 / question.fit.n, question.fit.df_residual - 1)
+        # Any long table with heavy tails fails the test, and is none the worse for it.
+        needs_attention = is_sure and (consequence.is_material or _has_gross_residual(question))
+    if len(found) > _MANY_OUTLIERS and median(sizes) < 2 * cutoff:
+        text += " So many may mean skew, heavy tails or unequal variance rather than bad rows."
+        if question.fit.inference.errors == "classical":
+            text += " HC3 standard errors allow for unequal variance."
+    yield Finding("outliers", text, needs_attention, influence.row[found], numbers)
+
+
+def _has_gross_residual(question: Question) -> bool:
+    """Whether some outlier is cut off from all smaller residuals, as a slip is and a tail is not."""
+    sizes = np.abs(question.fit.influence().studentized_residual)
+    cutoff, found = question.outliers
+    steps = np.append(sizes.max(where=sizes <= cutoff, initial=0), np.sort(sizes[found]))
+    return bool((steps[1:] >= _GROSS_GAP * steps[:-1]).any())
 
 
 def flags_beside_chance(question: Question) -> Iterator[Finding]:
     if question.fit.solution.is_exact or question.fit.df_residual < 2:
         return
     flags = flag(question.fit.influence(), "cook_per_n", question.thresholds["cook_per_n"])
-    expected = words.number(flags.expected, 2) if flags.expected >= 0.1 else "none"
+    expected = f"about {words.number(flags.expected, 2)}" if flags.expected >= 0.1 else "almost none"
     text = (
         f"The rule “{flags.label}” flags {words.count(flags.count, 'row') if flags.count else 'no rows'}. "
-        f"In clean data of this design it would flag about {expected}"
+        f"In clean data of this design it would flag {expected}"
     )
     excess = (flags.count - flags.expected) / math.sqrt(flags.expected + 1)
     if excess > 4:
@@ -172,7 +193,8 @@ def placeholders(question: Question) -> Iterator[Finding]:
         parts = [f"{column} is {words.listing(held, _VALUES_NAMED)}" for column, held in by_column.items()]
         text = f"Some values look like placeholders for unknown: {'; '.join(parts)}."
     those = "that row" if len(indices) == 1 else f"those {len(indices):,} rows"
-    text += f" Without {those}, {consequence.text} Nothing has been recoded."
+    text += f" This fit takes {'it' if len(found) == 1 else 'them'} at face value."
+    text += f" Without {those}, {consequence.text}"
     values = [{"column": each.column, "value": each.value, "count": each.count} for each in found]
     numbers = {"values": values, **consequence.numbers}
     yield Finding("placeholders", text, consequence.is_material, fit.row[indices], numbers)
