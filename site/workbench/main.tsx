@@ -1,8 +1,11 @@
 import "../styles/page.css";
 import "../chart/chart.css";
 import "./styles/layout.css";
+import "./styles/welcome.css";
+import "./styles/status.css";
 import "./styles/setup.css";
 import "./styles/results.css";
+import "./styles/tables.css";
 import "./styles/inspector.css";
 import "./styles/views.css";
 import { hydrate } from "preact";

@@ -263,3 +263,59 @@ def test_a_mistaken_formula_is_underlined_and_can_be_mended(bench):
     bench.fit("time ~ climb")
     bench.expect_coefficient("climb", refitted(numbered(HILLS), "time", "climb")[0])
     expect(bench.alert).to_have_count(0)
+
+
+def test_one_decision_deals_with_all_the_placeholders_of_a_column(bench):
+    x = [{3: 9999, 8: -999, 20: 9999}.get(row, row) for row in range(1, 41)]
+    table = pd.DataFrame({"x": x, "y": [row + row % 5 for row in range(1, 41)]})
+    bench.open(("codes.csv", table.to_csv(index=False)), "y ~ x")
+    bench.button("Pick those in x").click()
+    title = bench.inspector.get_by_role("heading", level=2)
+    expect(title).to_contain_text("3 rows where x in (-999, 9999)")
+    bench.decide("Treat as missing", "Codes for unknown")
+    bench.expect_coefficient("x", refitted(table[table.x.between(1, 40)], "y", "x")[0])
+    expect(title).to_contain_text("No rows left")
+
+
+def test_a_finding_stops_asking_for_attention_once_its_rows_are_kept(bench):
+    bench.open(HILLS, "time ~ dist + climb")
+    finding = bench.page.locator('[data-finding="short_list"]')
+    expect(finding).to_contain_text("Needs attention")
+    bench.button("Pick these rows", finding).click()
+    expect(bench.inspector).to_contain_text("2 rows")
+    bench.decide("Keep", "Checked against the race records")
+    expect(finding).to_contain_text("Examined and kept")
+    expect(finding).not_to_contain_text("Needs attention")
+
+
+def test_a_threshold_is_changed_reported_and_restored(bench, tmp_path):
+    """In R, 3 of the hills have a Cook's distance above 4/35, and 2 above 8/35."""
+    bench.open(HILLS, "time ~ dist + climb")
+    bench.page.get_by_text("Thresholds, beside").click()
+    line, flags = (bench.page.locator(f"[data-{it}]") for it in ("threshold=cook_per_n", "finding=flags"))
+
+    def set_to(text):
+        line.get_by_role("spinbutton").fill(text)
+        line.get_by_role("spinbutton").press("Enter")
+
+    set_to("8")
+    expect(flags).to_contain_text("above 8/n” flags 2 rows")
+    expect(line.get_by_role("cell").nth(1)).to_have_text("2")
+    set_to("-1")
+    assert json.loads(bench.export("analysis", tmp_path).read_bytes())["thresholds"] == {"cook_per_n": 8}
+    assert "threshold: Cook" in bench.export("report", tmp_path).read_text(encoding="utf-8")
+    set_to("")
+    expect(flags).to_contain_text("above 4/n” flags 3 rows")
+    expect(line.get_by_role("spinbutton")).to_have_value("4")
+
+
+def test_numbers_stay_whole_and_tables_fit_their_column(bench):
+    bench.open(outside("files/vehicles_sample.csv"), "price ~ odometer + year + fuel")
+    bench.pick(7638)
+    measures = bench.inspector.locator(".row-measures dd")
+    expect(measures.first).to_have_text("1.13×10⁻⁵")
+    assert len({measure.bounding_box()["height"] for measure in measures.all()}) == 1
+    resistant = bench.page.locator("[data-resistant]")
+    resistant.scroll_into_view_if_needed()
+    expect(resistant.get_by_role("columnheader", name="RANSAC")).to_be_visible(timeout=60_000)
+    assert resistant.locator(".table-scroll").evaluate("(box) => box.scrollWidth <= box.clientWidth")

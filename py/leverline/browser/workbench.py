@@ -17,6 +17,7 @@ from leverline.analysis.decisions.parsing import SIZE, parse_analysis
 from leverline.analysis.explore import first_model, listing, picking, tables
 from leverline.analysis.explore.record import record, shortened
 from leverline.analysis.explore.removal import Removal, removal
+from leverline.analysis.explore.settled import is_open, still_standing
 from leverline.analysis.explore.what_if import HeldRow, Moved
 from leverline.analysis.figures import usual_kinds
 from leverline.analysis.findings.finding import Finding
@@ -119,22 +120,29 @@ def analyse(path: str, analysis: Json) -> Answer:
 
 
 def findings(path: str, analysis: Json, stage: str) -> list[Answer]:
+    now = opened(path, analysis)
     return [
         {
             "kind": found.kind,
             "text": found.text,
             "needs_attention": found.needs_attention,
+            "is_open": is_open(found, now.outcome),
             "rank": found.rank,
             "rows": found.rows if len(found.rows) <= _MOST_LISTED else [],
             "goal": found.numbers.get("goal") if "path" in found.numbers else None,
-            "rules": [
-                f"{quote_name(suspect['column'])} == {number_text(suspect['value'])}"
-                for suspect in found.numbers.get("values", ())
-                if found.kind == "placeholders"
-            ],
+            "rules": _rules(found.numbers["values"]) if found.kind == "placeholders" else [],
         }
-        for found in _findings(opened(path, analysis), stage)
+        for found in still_standing(_findings(now, stage), now.outcome)
     ]
+
+
+def _rules(suspects: list[Json]) -> list[tuple[str, str]]:
+    """Each column, and a rule for all its placeholders: one decision can then deal with them."""
+    values: dict[str, list[str]] = {}
+    for suspect in sorted(suspects, key=lambda suspect: suspect["value"]):
+        values.setdefault(suspect["column"], []).append(number_text(suspect["value"]))
+    tests = {name: f"in ({', '.join(own)})" if own[1:] else f"== {own[0]}" for name, own in values.items()}
+    return [(name, f"{quote_name(name)} {test}") for name, test in tests.items()]
 
 
 def _findings(now: Opened, stage: str) -> list[Finding]:
@@ -234,7 +242,7 @@ def coefficients(path: str, analysis: Json) -> View:
     return tables.coefficients(opened(path, analysis).outcome.after)
 
 
-def thresholds(path: str, analysis: Json) -> View:
+def thresholds(path: str, analysis: Json) -> list[tables.Threshold]:
     return tables.thresholds(opened(path, analysis).outcome)
 
 

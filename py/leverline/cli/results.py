@@ -77,13 +77,8 @@ class Results:
         return json.dumps(jsonable(document), allow_nan=False)
 
     def _threshold_view(self) -> View:
-        def chance(flags: Flags) -> str:
-            if "leverage" in flags.name:
-                return "the same"
-            return "under 0.01" if flags.expected < 0.01 else words.number(flags.expected, 2)
-
         rows = [
-            (flags.label, words.number(flags.cutoff), f"{flags.count:,}", chance(flags))
+            (flags.label, words.number(flags.cutoff), f"{flags.count:,}", flags.expected_text)
             for flags in self.thresholds.values()
             if not self.fit.solution.is_exact
         ]

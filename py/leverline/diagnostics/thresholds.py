@@ -59,6 +59,12 @@ class Flags:
     expected: float
     rows: Integers
 
+    @property
+    def expected_text(self) -> str:
+        if "leverage" in self.name:
+            return "the same"
+        return "under 0.01" if self.expected < 0.01 else words.number(self.expected, 2)
+
 
 def flag_all(influence: Influence, settings: Mapping[str, float] | None = None) -> dict[str, Flags]:
     """Every threshold, with `settings` in place of the defaults that it names."""
@@ -82,8 +88,12 @@ def flag(influence: Influence, name: str, setting: float | None = None) -> Flags
     setting = setting_of(name, setting)
     cutoff, found = above(influence, name, setting)
     expected = len(found) if "leverage" in name else _expected(influence, name, setting, cutoff)
-    label = _LABELS[name].format(setting)
-    return Flags(name, label, setting, cutoff, len(found), float(expected), read_only(influence.row[found]))
+    rows = read_only(influence.row[found])
+    return Flags(name, label(name, setting), setting, cutoff, len(found), float(expected), rows)
+
+
+def label(name: str, setting: float) -> str:
+    return _LABELS[name].format(setting)
 
 
 def setting_of(name: str, setting: float | None) -> float:

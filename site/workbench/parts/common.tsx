@@ -75,6 +75,17 @@ export function Scrolling({ label, children }: { label: string; children: Compon
   );
 }
 
+/** A closing parenthesis, such as a standard error, goes on a line of its own to keep the column narrow. */
+function stacked(text: string): ComponentChildren {
+  const [, main, aside] = /^(.+) (\([^()]+\))$/.exec(text) ?? [];
+  if (!aside) return text;
+  return (
+    <>
+      {main} <span class="aside">{aside}</span>
+    </>
+  );
+}
+
 /** `terms` maps a heading to its place in the lesson. */
 export function PlainTable({ table, terms = {} }: { table: TextTable; terms?: Record<string, string> }) {
   const align = (index: number) => (table.header[index] === "Changes" ? "remark" : "numeric");
@@ -86,7 +97,7 @@ export function PlainTable({ table, terms = {} }: { table: TextTable; terms?: Re
             <tr>
               {table.header.map((heading, index) => (
                 <th key={index} scope="col" class={index ? align(index) : undefined}>
-                  {terms[heading] ? <Term id={terms[heading]}>{heading}</Term> : heading}
+                  {terms[heading] ? <Term id={terms[heading]}>{heading}</Term> : stacked(heading)}
                 </th>
               ))}
             </tr>
@@ -97,7 +108,7 @@ export function PlainTable({ table, terms = {} }: { table: TextTable; terms?: Re
                 <th scope="row">{label}</th>
                 {cells.map((cell, index) => (
                   <td key={index} class={align(index + 1)}>
-                    {cell}
+                    {stacked(cell)}
                   </td>
                 ))}
               </tr>
@@ -105,7 +116,7 @@ export function PlainTable({ table, terms = {} }: { table: TextTable; terms?: Re
           </tbody>
         </table>
       </Scrolling>
-      {table.notes.length > 0 && <p class="note">{table.notes.join(" ")}</p>}
+      {table.notes.length > 0 && <p class="note table-notes">{table.notes.join("\n")}</p>}
     </>
   );
 }

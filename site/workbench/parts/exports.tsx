@@ -10,7 +10,7 @@ const EXPORTS = [
     name: "Report",
     ending: "-report.html",
     type: "text/html",
-    about: "One printable page: findings, figures, decisions with their reasons, both ways.",
+    about: "One file to read or print: findings, figures, decisions with their reasons, both ways.",
   },
   {
     kind: "analysis",
@@ -72,13 +72,11 @@ export function Exports() {
         </p>
       )}
       <p class="note">
-        A reviewer gets the same report and numbers from <code>leverline report FILE ANALYSIS.json</code>.
-        Each figure has its own buttons for SVG and PNG. The command and the code read the data from{" "}
+        A reviewer gets the same report and numbers from <code>leverline report FILE ANALYSIS.json</code>. The
+        command and the code need the data file.{" "}
         <button type="button" class="link" onClick={() => download(work.file, work.file.name)}>
-          {work.file.name}
-          <span class="visually-hidden">: save a copy</span>
+          Save a copy of {work.file.name}
         </button>
-        .
       </p>
     </Section>
   );

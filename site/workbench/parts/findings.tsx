@@ -21,7 +21,7 @@ interface Handlers {
 }
 
 function Item({ finding, note, onPick, onReplay }: Handlers & { finding: Finding; note?: Note }) {
-  const { kind, text, rows, rules, goal, needs_attention } = finding;
+  const { kind, text, rows, rules, goal, needs_attention, is_open } = finding;
   const lesson = LESSONS[kind];
   const [lead = ""] = text.split(/(?<=\.) (?=[A-Z\d])/);
   const action = (label: string, run: () => void) => (
@@ -34,12 +34,13 @@ function Item({ finding, note, onPick, onReplay }: Handlers & { finding: Finding
     reveal("views");
   };
   return (
-    <li class={needs_attention ? "attention" : undefined} data-finding={kind}>
-      {needs_attention && <span class="visually-hidden">Needs attention: </span>}
+    <li class={is_open ? "attention" : undefined} data-finding={kind}>
+      {is_open && <span class="visually-hidden">Needs attention: </span>}
+      {needs_attention && !is_open && <strong>Examined and kept. </strong>}
       <span class="lead">{lead}</span> {text.slice(lead.length)}{" "}
       <span class="follow-ups">
         {note && <GuessControl note={note} />}
-        {rules.map((rule) => action(`Pick ${rule}`, () => onPick({ rule })))}
+        {rules.map(([column, rule]) => action(`Pick those in ${column}`, () => onPick({ rule })))}
         {!rules.length &&
           rows.length > 0 &&
           action(rows.length === 1 ? `Pick row ${rows[0]}` : "Pick these rows", () => onPick({ rows }))}

@@ -1,9 +1,10 @@
-/** The model in numbers: coefficients, resistant fits beside them, and the usual cutoffs. */
+/** The model in numbers: coefficients, and resistant fits beside them. */
 import { useState } from "preact/hooks";
 import type { Analysis } from "../state/analysis";
 import type { TextTable } from "../state/answers";
 import { useAnswer, useShown } from "../state/use-answer";
 import { Awaiting, PlainTable, Section, Term, useIsNear } from "./common";
+import { Thresholds } from "./thresholds";
 
 /** Rows times coefficients. Past this a resistant fit takes long enough to hold up clicks. */
 const MOST_CELLS_UNASKED = 100_000;
@@ -66,9 +67,7 @@ function Resistant({ isNear }: { isNear: boolean }) {
 
 export function Fits() {
   const [element, isNear] = useIsNear<HTMLDivElement>();
-  const [hasCutoffs, setCutoffs] = useState(false);
   const coefficients = useAnswer<TextTable>("coefficients", {}, { urgency: "soon" });
-  const cutoffs = useAnswer<TextTable>("thresholds", hasCutoffs ? {} : null);
   return (
     <Section id="coefficients" title="Coefficients">
       <div ref={element} class="block" aria-busy={coefficients.isStale} data-coefficients>
@@ -76,11 +75,7 @@ export function Fits() {
         {coefficients.value && <PlainTable table={coefficients.value} terms={{ GVIF: "gvif" }} />}
       </div>
       <Resistant isNear={isNear} />
-      <details class="block" onToggle={(event) => setCutoffs(event.currentTarget.open)}>
-        <summary>The usual cutoffs, beside what chance would flag</summary>
-        <Awaiting answer={cutoffs}>Counting…</Awaiting>
-        {cutoffs.value && <PlainTable table={cutoffs.value} />}
-      </details>
+      <Thresholds />
     </Section>
   );
 }

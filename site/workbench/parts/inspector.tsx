@@ -116,16 +116,18 @@ function Details({ found }: { found: Inspection }) {
 }
 
 export function Inspector({ isOpen, onToggle }: { isOpen: boolean; onToggle(): void }) {
-  const { picked } = useShown();
+  const { picked, analysis } = useShown();
   const answer = useAnswer<Inspection>("inspect", { pick: picked }, { task: "Reading the picked rows" });
   const { value: found } = answer;
   const record = found?.record;
+  // A decision that blanks or corrects the values leaves its own rule nothing to match.
+  const isDealtWith = analysis.decisions.some(({ rule }) => rule && rule === found?.rule);
   const title = record
     ? `Row ${record.row}`
     : found
       ? found.count
         ? counted(found.count, "row")
-        : "No rows"
+        : `No rows${isDealtWith ? " left" : ""}`
       : "Picked rows";
   const subtitle = found?.rule ? `where ${found.rule}` : record?.id;
   return (

@@ -188,7 +188,7 @@ function Options({ work }: { work: Work }) {
         value={cluster ? `:${cluster}` : (errors ?? "classical")}
         options={[
           ["classical", "Classical"],
-          ["hc3", "HC3, for unequal variance"],
+          ["hc3", "HC3 (robust)"],
           ...names().map((name) => [`:${name}`, `Clustered by ${name}`] as const),
         ]}
         onChange={setErrors}

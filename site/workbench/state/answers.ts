@@ -44,12 +44,14 @@ export interface Finding {
   kind: string;
   text: string;
   needs_attention: boolean;
+  /** It needs attention, and its rows have not all been examined and kept. */
+  is_open: boolean;
   rank: number;
   rows: number[];
   /** Of a set of rows that overturns the coefficient. */
   goal: string | null;
-  /** One for each suspected placeholder. */
-  rules: string[];
+  /** For each column with suspected placeholders, the rule that picks them. */
+  rules: [column: string, rule: string][];
 }
 
 type Measure =

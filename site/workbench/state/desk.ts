@@ -1,37 +1,17 @@
 /** Which file is being worked on, and every way of opening another. Nothing is given up until that succeeds. */
 import { type EngineError, engine, isCancelled } from "../../engine/client";
-import {
-  type Analysis,
-  forWholeFile,
-  isSame,
-  newAnalysis,
-  type Reading,
-  type Setting,
-  withSetting,
-} from "./analysis";
+import { type Analysis, forWholeFile, newAnalysis, type Setting, withSetting } from "./analysis";
 import type { Seen } from "./answers";
 import { Keeper } from "./keeper";
 import { counted, type Notice, notices } from "./notices";
 import { Observable } from "./observable";
+import { fileFor, overruled, type Plan, savedFor } from "./plan";
 import { type AskOptions, python } from "./python";
 import { eraseSaved, keptFile, listSaved, noteInThisTab, readSaved, type Saved } from "./storage";
 import { type FileFaults, Work } from "./work";
 
 /** For a larger file the first model is only offered: a wrong guess would cost a pass over it. */
 export const LARGEST_READ_UNASKED = 10e6;
-
-/** Where the analysis comes from. With none of these, it is the last one made of this file. */
-interface Plan {
-  saved?: Saved;
-  /** From a JSON file, or carried over. It becomes an analysis of its own, beside any made before. */
-  given?: Analysis;
-  reading?: Reading;
-  /** Whether an analysis of the same sheet will do, whatever its other options. */
-  isAnyOfSheet?: boolean;
-  /** For a file that has no analysis yet. */
-  formula?: string;
-  note?: string;
-}
 
 export const chooseFile = (): void => document.querySelector<HTMLInputElement>("[data-open]")?.click();
 
@@ -89,23 +69,13 @@ class Desk extends Observable implements FileFaults {
   reread(option: string, column: string | null, setting: Setting): void {
     const { work } = this;
     if (!work) return;
-    const current = work.analysis.reading;
     if (column !== null) {
-      work.edit({ reading: withSetting(current, option, column, setting) });
+      work.edit({ reading: withSetting(work.analysis.reading, option, column, setting) });
       return;
     }
     void this.attempting(work.file, async (options) => {
-      const look = (reading: Reading) =>
-        python.ask<Seen>(work.file, "look", { reading: forWholeFile(reading) }, options);
-      const { [option]: earlier, ...others } =
-        option === "sheet" ? { sheet: current.sheet as Setting } : current;
-      // Going back to the guess must lead to the analysis that was made under it.
-      const guessed = earlier === undefined ? null : await look(others).catch(() => null);
-      const isGuess = guessed?.preview.notes.some((note) => note.option === option && note.value === setting);
-      const reading = isGuess ? others : { ...others, [option]: setting };
-      const names = ({ preview }: Seen) => preview.columns.map(({ name }) => name);
-      if (option !== "sheet" && isSame(names(await look(reading)), names(work.seen)))
-        return work.edit({ reading });
+      const { reading, isSameTable } = await overruled(work, option, setting, options);
+      if (isSameTable) return work.edit({ reading });
       const note = work.analysis.decisions.length
         ? "Your decisions stay with the table that you made them on."
         : "";
@@ -247,11 +217,8 @@ class Desk extends Observable implements FileFaults {
   }
 
   private async findData(given: Analysis, options: AskOptions): Promise<void> {
-    const { name, sha256 } = given.file;
-    const twin = sha256 ? listSaved().find(({ analysis }) => analysis.file.sha256 === sha256) : undefined;
-    const current = this.work?.file;
-    const isCurrent = twin ? twin.fileKey === this.work?.keeper.fileKey : !name || current?.name === name;
-    const file = isCurrent ? current : twin && (await keptFile(twin));
+    const { name } = given.file;
+    const file = await fileFor(given, this.work);
     if (file) return this.load(file, { given }, options);
     this.await(
       name,
@@ -262,14 +229,7 @@ class Desk extends Observable implements FileFaults {
 
   private async load(file: File, plan: Plan, options: AskOptions): Promise<void> {
     const { key } = await python.mount(file, options);
-    const fits = ({ fileKey, analysis: { reading } }: Saved) =>
-      fileKey === key &&
-      (plan.isAnyOfSheet
-        ? reading.sheet === plan.reading?.sheet
-        : !plan.reading || isSame(forWholeFile(reading), plan.reading));
-    const stored = listSaved();
-    const candidates = [...stored.filter(({ id }) => id === plan.saved?.id), ...stored];
-    const saved = plan.given ? undefined : candidates.find(fits);
+    const saved = savedFor(key, plan);
     const known = plan.given ?? saved?.analysis;
     const reading = known?.reading ?? plan.reading ?? {};
     const seen = await python.ask<Seen>(file, "look", { reading }, options);
@@ -287,7 +247,9 @@ class Desk extends Observable implements FileFaults {
     const isWanted = this.entered !== null || plan.saved || plan.given || analysis.decisions.length > 0;
 
     notices.clear("file", "model", "tabs");
-    const namesake = stored.find((each) => each.fileName === file.name && each.analysis.decisions.length);
+    const namesake = listSaved().find(
+      (each) => each.fileName === file.name && each.analysis.decisions.length,
+    );
     if (plan.note) notices.post("file", { text: plan.note });
     else if (!known && namesake && namesake.fileKey !== key) {
       const made = counted(namesake.analysis.decisions.length, "decision");

@@ -8,6 +8,8 @@ export interface AskOptions {
   urgency?: keyof typeof URGENCY;
   /** What the progress bar calls the work. */
   task?: string;
+  /** Whether that name stays when Python reports a step of the work under another. */
+  keepsName?: boolean;
   /** An aborted question is dropped unasked, and its promise never settles. */
   signal?: AbortSignal;
 }
@@ -96,7 +98,7 @@ class Python extends Observable {
     const timer = setTimeout(() => this.show(progress), this.activity ? 0 : UNNOTICED_MS);
     try {
       const value = await job.send(({ fraction, message }) => {
-        progress = { fraction, message: message || progress.message };
+        progress = { fraction, message: (!job.keepsName && message) || progress.message };
         if (this.activity) this.show(progress);
       });
       if (!job.signal?.aborted) job.resolve(value as never);

@@ -84,7 +84,7 @@ export class Work extends Observable {
 
   export(kind: string, task: string): Promise<Uint8Array<ArrayBuffer>> {
     const args = { analysis: this.analysis, kind, sha256: this.sha256 };
-    const exported = this.ask<Uint8Array<ArrayBuffer>>("export", args, { task });
+    const exported = this.ask<Uint8Array<ArrayBuffer>>("export", args, { task, keepsName: true });
     exported.catch((error) => this.noticeChangedFile(error));
     return exported;
   }

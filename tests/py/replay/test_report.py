@@ -138,3 +138,12 @@ def test_the_command_refuses_a_changed_file_until_told_to_carry_over(command, tm
     assert status == 0
     assert "no certain match for row 5" in err
     assert len(ll.replay("flats.csv", "new.json").analysis.decisions) == 5
+
+
+@pytest.mark.parametrize(
+    ("formula", "reference", "told"),
+    [("y ~ x + g", {}, "a"), ("y ~ x * g", {"g": "c"}, "c"), ("y ~ 0 + g", {}, None), ("y ~ x:g", {}, None)],
+)
+def test_the_reference_level_is_told_where_there_is_one(formula, reference, told):
+    report = ll.analyse(ROOT / "tests/cases/gvif_rare_reference.csv", formula, reference=reference).report()
+    assert re.findall(r"The reference level is “(\w+)” for g\.", report) == [told] * bool(told)

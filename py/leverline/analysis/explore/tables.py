@@ -9,7 +9,8 @@ from leverline.analysis.decisions.outcome import Outcome
 from leverline.analysis.explore.record import shortened, status
 from leverline.analysis.fit import Fit, fit_design
 from leverline.analysis.fit_view import fit_view
-from leverline.analysis.report.tables import with_error
+from leverline.analysis.report.tables import headed, with_error
+from leverline.diagnostics.thresholds import DEFAULTS
 from leverline.display import View
 from leverline.errors import ModelError
 
@@ -38,6 +39,19 @@ class ResistantColumn:
     label: str
     cells: list[str]
     note: str
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """`count` rows lie above the `cutoff` that `setting` gives, and `expected` would in clean data."""
+
+    name: str
+    label: str
+    setting: float
+    default: float
+    cutoff: str
+    count: str
+    expected: str
 
 
 def ranked(outcome: Outcome, rows: list[int] | None = None) -> list[RankedRow]:
@@ -71,17 +85,40 @@ def coefficients(fit: Fit) -> View:
         for term, found in fit.collinearity().items()
     }
     rows = [[*row, *beside.get(index, ["", "", ""])] for index, row in enumerate(view.rows)]
-    header = ["Term", *view.header[1:], "GVIF", "df", "GVIF^(1/2df)"]
-    return View(view.title, header, rows, [note for note in view.notes if note not in fit.notes])
+    header = ["Term", *headed(view).header[1:], "GVIF", "df", "Adj. GVIF"]
+    notes = [note for note in view.notes if note not in fit.notes]
+    # A category that has a column for every level has no reference.
+    references = list(
+        dict.fromkeys(
+            f"“{design.coding.levels[label][0]}” for {label}"
+            for term, dummies in zip(design.formula.terms, design.coding.dummies, strict=True)
+            for label, coded in zip(term, dummies, strict=True)
+            if coded and coded.start
+        )
+    )
+    if references:
+        notes.insert(0, f"The reference level is {words.listing(references, len(references))}.")
+    if beside:
+        notes.append(
+            "A GVIF is of the whole term. Adjusted, as GVIF^(1/(2 df)), it is the factor by which "
+            "collinearity widens the term's standard errors."
+        )
+    return View(view.title, header, rows, notes)
 
 
-def thresholds(outcome: Outcome) -> View:
-    found = outcome.after.thresholds(**outcome.analysis.thresholds).values()
-    rows = [
-        [one.label, words.number(one.cutoff), f"{one.count:,}", words.number(one.expected, 2)]
-        for one in found
+def thresholds(outcome: Outcome) -> list[Threshold]:
+    return [
+        Threshold(
+            one.name,
+            one.label,
+            one.setting,
+            DEFAULTS[one.name],
+            words.number(one.cutoff),
+            f"{one.count:,}",
+            one.expected_text,
+        )
+        for one in outcome.after.thresholds(**outcome.analysis.thresholds).values()
     ]
-    return View("Rules of thumb", ["Rule", "Cutoff", "Rows flagged", "Expected in clean data"], rows)
 
 
 def resistant(fit: Fit, method: str) -> ResistantColumn:

@@ -9,12 +9,14 @@ from leverline.analysis.code.recipe import Recipe
 from leverline.analysis.decisions.document import Analysis
 from leverline.analysis.decisions.identity import with_hash
 from leverline.analysis.decisions.outcome import Outcome, columns_used
+from leverline.analysis.explore.settled import is_open
 from leverline.analysis.explore.tables import coefficients
 from leverline.analysis.findings.finding import Finding
 from leverline.analysis.report import sections
 from leverline.analysis.report.markup import Child, Markup, joined, table, tag
 from leverline.analysis.report.style import STYLE
-from leverline.analysis.report.tables import both_ways_view, ledger_view
+from leverline.analysis.report.tables import both_ways_view, headed, ledger_view
+from leverline.diagnostics.thresholds import label
 from leverline.display import View
 from leverline.tables.table import Progress
 
@@ -44,7 +46,10 @@ def report_html(outcome: Outcome, progress: Progress | None) -> str:
         "Final model": [tag("p", estimates.title), table(estimates)],
         "Most influential rows in the final model": [
             tag("p", f"{ranked.title}."),
-            table(ranked, words=[at for at, name in enumerate(ranked.header) if name in ("id", "changes")]),
+            table(
+                headed(ranked),
+                words=[at for at, name in enumerate(ranked.header) if name in ("id", "changes")],
+            ),
         ],
         "Figures": [
             sections.figures_before(outcome, before) if before else None,
@@ -69,13 +74,14 @@ def _opening(outcome: Outcome, model: Finding, findings: list[Finding]) -> Marku
         analysis.filter and f"filter: {analysis.filter}",
         analysis.weights and f"weights: {analysis.weights}",
         analysis.cluster and f"clusters: {analysis.cluster}",
+        *(f"threshold: {label(*changed)}" for changed in analysis.thresholds.items()),
     ]
     sentences = [model.text, outcome.movement if analysis.decisions else None]
     if analysis.coefficient and outcome.coefficient_in(outcome.after) is None:
         sentences.insert(
             0, f"The final model has no coefficient {analysis.coefficient}, so another is described."
         )
-    if waiting := sum(sections.is_open(finding, outcome) for finding in findings):
+    if waiting := sum(is_open(finding, outcome) for finding in findings):
         sentences.append(f"{words.count(waiting, 'finding needs', 'findings need')} attention below.")
     return joined(
         tag("p", "Leverline report", class_="eyebrow"),

@@ -6,6 +6,7 @@ from dataclasses import replace
 from leverline import words
 from leverline.analysis.decisions.document import EDITS, REMOVALS
 from leverline.analysis.decisions.outcome import HOLDOUT_CAVEAT, Outcome
+from leverline.analysis.explore.settled import is_open, still_standing
 from leverline.analysis.figures import usual_kinds
 from leverline.analysis.findings.finding import Finding
 from leverline.analysis.fit import Fit
@@ -25,23 +26,7 @@ def findings_of(outcome: Outcome, fit: Fit) -> list[Finding]:
     found = fit.findings(
         outcome.coefficient_in(fit), id_column=analysis.id_column, thresholds=analysis.thresholds
     )
-    return [finding for finding in found if not (fit is outcome.after and _is_settled(finding, outcome))]
-
-
-def _is_settled(finding: Finding, outcome: Outcome) -> bool:
-    """The reader's warning about rows that have since been removed."""
-    removed = outcome.decided.rows_with(*REMOVALS)
-    is_about_cells = finding.kind == "reading" and not finding.numbers["option"]
-    return is_about_cells and len(finding.rows) > 0 and bool(removed[finding.rows - 1].all())
-
-
-def is_open(finding: Finding, outcome: Outcome) -> bool:
-    """Whether a finding on the final model still waits for a decision."""
-    return finding.needs_attention and not _is_on_kept_rows(finding, outcome)
-
-
-def _is_on_kept_rows(finding: Finding, outcome: Outcome) -> bool:
-    return len(finding.rows) > 0 and bool(outcome.decided.rows_with("keep")[finding.rows - 1].all())
+    return still_standing(found, outcome) if fit is outcome.after else list(found)
 
 
 def finding_item(finding: Finding, outcome: Outcome) -> Markup:

@@ -87,7 +87,7 @@ pre { margin: 0; padding: 0 1rem 1rem; white-space: pre-wrap; }
   :root { color-scheme: light; --paper: #fff; font-size: 10pt; }
   body { max-width: none; padding: 0; }
   h2, h3, h3 + .note, summary { break-after: avoid; }
-  figure, tr, li, .summary { break-inside: avoid; }
+  figure, .scroll, tr, li, .summary { break-inside: avoid; }
   .scroll { overflow: visible; background: none; }
   th, td { padding: .25rem .45rem; }
   tbody th { min-width: 6rem; overflow-wrap: anywhere; }

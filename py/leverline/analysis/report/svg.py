@@ -66,6 +66,8 @@ def svg(figure: Figure) -> Markup:
     up_ticks = _ticks(figure.y, 5)
     canvas = _Canvas(figure, round(10 + _LETTER * max(map(len, up_ticks.values()), default=0)))
     shapes, labels = [], []
+    # Dots around a density are its fringe, and would outweigh it at full size.
+    has_density = any(isinstance(mark, Rectangles) for mark in figure.marks)
     for mark in figure.marks:
         if isinstance(mark, Rectangles):
             shapes.append(_rectangles(mark, canvas))
@@ -75,7 +77,8 @@ def svg(figure: Figure) -> Markup:
         elif len(mark.row):
             # A round cap on a line of no length is a dot, at a fraction of a circle's bytes.
             path = "".join(f"M{x:g} {y:g}h0" for x, y in dict.fromkeys(canvas.pixels(mark)))
-            shapes.append(tag("path", d=path, class_=f"dots {mark.role}" + " many" * (len(mark.row) > 300)))
+            is_small = len(mark.row) > 300 or (has_density and mark.role == "data")
+            shapes.append(tag("path", d=path, class_=f"dots {mark.role}" + " many" * is_small))
     for mark in reversed(figure.marks):
         if isinstance(mark, Points):
             named = zip(mark.labels, canvas.pixels(mark), strict=False)

@@ -45,6 +45,13 @@ def both_ways_view(outcome: "Outcome") -> View:
     return View("Both ways", header, list(zip(*columns, strict=True)), notes)
 
 
+def headed(view: View) -> View:
+    """The library's headings, which are in lower case, to stand beside the others. t and p are symbols."""
+    return replace(
+        view, header=[name[0].upper() + name[1:] if len(name) > 1 else name for name in view.header]
+    )
+
+
 def with_error(value: float, error: float) -> str:
     if math.isnan(value):
         return "not comparable"
