@@ -12,7 +12,18 @@ ADAPTERS = ["browser", "cli", "plots", "__main__", "__init__"]
 # Fit.plot and --figures are how a user asks for Matplotlib, and `python -m leverline` is the command.
 ADAPTER_IMPORTS = {("analysis/fit.py", "plots"), ("cli/check.py", "plots"), ("__main__.py", "cli")}
 LIBRARIES = {"numpy": None, "chardet": "tables", "python_calamine": "tables", "matplotlib": "plots"}
-SITE_LAYERS = ["styles", "offline", "engine", "ui", "chart", "share", "workbench", "lesson", "embed"]
+SITE_LAYERS = [
+    "styles",
+    "location",
+    "engine",
+    "ui",
+    "offline",
+    "chart",
+    "share",
+    "workbench",
+    "lesson",
+    "embed",
+]
 
 PACKAGE = ROOT / "py" / "leverline"
 SITE = ROOT / "site"

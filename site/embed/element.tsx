@@ -4,10 +4,10 @@ import "../styles/controls.css";
 import "./element.css";
 import { render } from "preact";
 import type { ChartModel } from "../chart/model";
-import { documentParsed } from "../offline/embedded";
+import { documentParsed } from "../location/embedded";
+import { type Lookup, lookOf } from "../share/embed-settings";
 import { Embed, type Source } from "./embed";
 import { figureSource } from "./figure-source";
-import { type Lookup, lookOf } from "./settings";
 import { fileSource, linkSource, missingSource, textSource } from "./sources";
 
 const NAME = "leverline-chart";

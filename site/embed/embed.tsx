@@ -2,9 +2,9 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { EngineStatus } from "../engine/status";
+import { EmbedFrame } from "../share/embedded";
 import type { ChartState } from "../share/state";
 import { useNearViewport } from "../ui/near-viewport";
-import { EmbedFrame } from "./embedded";
 import { LiveChart, type LiveChartProps } from "./live-chart";
 
 export interface Source {

@@ -1,6 +1,6 @@
 /** A figure of the lesson, from what the build worked out for it. */
 import { FIGURES } from "../lesson/figures";
-import { siteAddress } from "../offline/addresses";
+import { siteAddress } from "../location/addresses";
 import type { Source } from "./embed";
 import { fetched, missingSource } from "./sources";
 import { WayOut } from "./way-out";

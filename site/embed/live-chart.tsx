@@ -2,10 +2,10 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { type ChartModel, useModel } from "../chart/model";
 import { engine } from "../engine/client";
+import type { Look } from "../share/embed-settings";
+import { EmbeddedChart } from "../share/embedded";
 import { usePacked } from "../share/packed";
 import { type ChartState, modelOf } from "../share/state";
-import { EmbeddedChart } from "./embedded";
-import type { Look } from "./settings";
 import { WayOut } from "./way-out";
 
 export interface LiveChartProps {

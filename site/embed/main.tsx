@@ -3,11 +3,11 @@ import "../styles/tokens.css";
 import "../styles/controls.css";
 import "./page.css";
 import { render } from "preact";
+import { lookOf } from "../share/embed-settings";
 import { fragmentSettings } from "../share/fragment";
 import { Embed } from "./embed";
 import { figureSource } from "./figure-source";
 import { keepFilling } from "./filling";
-import { lookOf } from "./settings";
 import { linkSource, missingSource } from "./sources";
 
 const NO_CHART = "This address names no chart. Copy the whole snippet from Leverline’s Embed dialog.";

@@ -1,10 +1,10 @@
 /** Where an embed's points come from: a link, text on the page, or a file on the host's side. */
 import { type SceneData, sceneOf } from "../chart/scene";
 import { engine } from "../engine/client";
+import type { Lookup } from "../share/embed-settings";
 import { fragmentSettings } from "../share/fragment";
 import { unpack } from "../share/link";
 import type { Source } from "./embed";
-import type { Lookup } from "./settings";
 
 const TEXT_SETTINGS = { x_label: "x-label", y_label: "y-label", credit: "credit" } as const;
 

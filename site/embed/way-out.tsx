@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { siteAddress } from "../offline/addresses";
+import { siteAddress } from "../location/addresses";
 import { Dialog } from "../ui/dialog";
 
 /** The link from an embed to the same chart on the site. */

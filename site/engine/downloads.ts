@@ -1,7 +1,7 @@
 /** The runtime's files, fetched once for all the engines of a page, and unpacked as they arrive. */
 
-import { siteAddress } from "../offline/addresses";
-import { embeddedAsset } from "../offline/embedded";
+import { siteAddress } from "../location/addresses";
+import { embeddedAsset } from "../location/embedded";
 import { compression } from "./compression";
 import type { Asset } from "./protocol";
 

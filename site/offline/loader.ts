@@ -1,8 +1,8 @@
 /** The offline file's first script. It opens the page that the address names, and keeps links inside the file. */
 
+import { pageAddress } from "../location/addresses";
+import { embeddedAsset } from "../location/embedded";
 import { download } from "../ui/download";
-import { pageAddress } from "./addresses";
-import { embeddedAsset } from "./embedded";
 import { OFFLINE_FILE, saveOfflineCopy } from "./save";
 
 /** The page that is already in the document has only its script here. */

@@ -1,7 +1,7 @@
 /** Installs the service worker once the page has all it needs, since that downloads the rest of the site. */
 
 import { engine } from "../engine/client";
-import { siteAddress } from "./addresses";
+import { siteAddress } from "../location/addresses";
 
 const QUIET_MS = 3000;
 let timer: ReturnType<typeof setTimeout> | undefined;

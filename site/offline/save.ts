@@ -1,6 +1,6 @@
+import { siteAddress } from "../location/addresses";
+import { documentParsed } from "../location/embedded";
 import { download } from "../ui/download";
-import { siteAddress } from "./addresses";
-import { documentParsed } from "./embedded";
 
 declare global {
   interface Window {

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import type { ChartModel } from "../chart/model";
-import { pageAddress } from "../offline/addresses";
+import { pageAddress } from "../location/addresses";
 import { saveOfflineCopy } from "../offline/save";
 import { Dialog } from "../ui/dialog";
 import { CopyField } from "./copy-field";

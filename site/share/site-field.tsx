@@ -1,7 +1,7 @@
 /** Where links and snippets point. A copy that only this computer can reach has to ask. */
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { siteAddress } from "../offline/addresses";
+import { siteAddress } from "../location/addresses";
 
 const LOOPBACK = /^(.*\.)?localhost$|^127(\.\d+){3}$|^0\.0\.0\.0$|^\[::1\]$/;
 

@@ -1,4 +1,4 @@
-import { type Page, pageAddress } from "../offline/addresses";
+import { type Page, pageAddress } from "../location/addresses";
 
 export function Masthead({ page }: { page: Page }) {
   const current = (name: Page) => (name === page ? "page" : undefined);

@@ -1,7 +1,7 @@
 /** Small pieces that the workbench's sections share. */
 import type { ComponentChildren, RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { pageAddress } from "../../offline/addresses";
+import { pageAddress } from "../../location/addresses";
 import { useNearViewport } from "../../ui/near-viewport";
 import type { TextTable } from "../state/answers";
 import { type Answer, useShown } from "../state/use-answer";

@@ -2,8 +2,8 @@
 import type { ComponentChildren } from "preact";
 import { Chart, type Control } from "../chart/chart";
 import type { ChartModel } from "../chart/model";
-import type { Theme } from "./settings";
-import "./embed.css";
+import type { Theme } from "./embed-settings";
+import "./embedded.css";
 
 export function EmbedFrame({ theme, children }: { theme: Theme; children: ComponentChildren }) {
   return (
