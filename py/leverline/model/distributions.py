@@ -1,4 +1,4 @@
-"""Tail areas and quantiles of the normal, t, F, chi-squared and beta distributions.
+"""Tail areas and quantiles of the normal, t, F and chi-squared distributions.
 
 SciPy publishes no WebAssembly wheel. Scalar functions use `math` alone, so a live chart can afford them.
 A `_tail` is the area above a value; a `_quantile` is the value with a given area below it.
@@ -18,10 +18,6 @@ _MOST_TERMS = 100_000
 
 # The logs of the area below a point, the area above it, and the density there.
 _Logs = tuple[float, float, float]
-
-
-def normal_tail(z: float) -> float:
-    return 0.5 * math.erfc(z / math.sqrt(2))
 
 
 def normal_quantile(probability: float) -> float:
@@ -48,11 +44,6 @@ def t_two_sided(t: float, df: float) -> float:
     return f_tail(float(t) * float(t), 1, df)
 
 
-def t_tail(t: float, df: float) -> float:
-    half = t_two_sided(t, df) / 2
-    return half if t > 0 else 1 - half
-
-
 def t_two_sided_each(t: Floats, df: float) -> Floats:
     """`t_two_sided` for an array of any shape. NaN stays NaN."""
     if df <= 0:
@@ -70,11 +61,6 @@ def t_two_sided_each(t: Floats, df: float) -> Floats:
     return area
 
 
-def t_quantile(probability: float, df: float) -> float:
-    size = t_critical(2 * min(probability, 1 - probability), df)
-    return size if probability >= 0.5 else -size
-
-
 def t_critical(alpha: float, df: float) -> float:
     """The |t| whose two-sided p-value is `alpha`; right for a tiny `alpha` too."""
     return math.sqrt(df / _odds_quantile(alpha, df / 2, 0.5)) if alpha != 0 else math.inf
@@ -88,15 +74,6 @@ def f_tail(f: float, df1: float, df2: float) -> float:
 
 def f_quantile(probability: float, df1: float, df2: float) -> float:
     return _odds_quantile(probability, df1 / 2, df2 / 2) * df2 / df1 if df1 > 0 else math.nan
-
-
-def beta_tail(x: float, a: float, b: float) -> float:
-    return 0.0 if x >= 1 else _odds_tail(x / (1 - x), a, b)
-
-
-def beta_quantile(probability: float, a: float, b: float) -> float:
-    odds = _odds_quantile(probability, a, b)
-    return 1.0 if odds == math.inf else odds / (1 + odds)
 
 
 def chi_squared_tail(x: float, df: float) -> float:

@@ -15,8 +15,6 @@ def close(expected):
 
 
 def test_normal():
-    for z in [-8, -1, 0, 0.3, 5, 30]:
-        assert d.normal_tail(z) == close(stats.norm.sf(z))
     assert d.normal_quantiles(np.array(PROBABILITIES)) == pytest.approx(
         stats.norm.ppf(PROBABILITIES), rel=1e-13
     )
@@ -30,11 +28,8 @@ def test_t(df):
     expected = 2 * stats.t.sf(np.abs(values), df)
     assert [d.t_two_sided(t, df) for t in values] == close(expected)
     assert d.t_two_sided_each(values, df) == close(expected)
-    assert [d.t_tail(t, df) for t in values] == close(stats.t.sf(values, df))
-    assert [d.t_quantile(p, df) for p in PROBABILITIES] == pytest.approx(
-        stats.t.ppf(PROBABILITIES, df), rel=2e-9
-    )
-    assert d.t_critical(1e-12, df) == close(stats.t.isf(5e-13, df))
+    alphas = np.array([2e-30, 1e-12, 0.002, 0.05, 0.6, 0.98])
+    assert [d.t_critical(alpha, df) for alpha in alphas] == close(stats.t.isf(alphas / 2, df))
 
 
 @pytest.mark.parametrize("df1", [1, 2, 5, 20, 500])
@@ -53,18 +48,11 @@ def test_chi_squared(df):
     assert [d.chi_squared_quantile(p, df) for p in PROBABILITIES] == close(stats.chi2.ppf(PROBABILITIES, df))
 
 
-@pytest.mark.parametrize(("a", "b"), [(0.5, 0.5), (0.5, 11), (3, 2), (0.5, 175_000), (900, 1200)])
-def test_beta(a, b):
-    values = [0, 1e-6, 0.001, 0.43, 0.99, 1]
-    assert [d.beta_tail(x, a, b) for x in values] == close(stats.beta.sf(values, a, b))
-    assert [d.beta_quantile(p, a, b) for p in PROBABILITIES] == close(stats.beta.ppf(PROBABILITIES, a, b))
-
-
 def test_undefined_in_gives_undefined_out():
     undefined = [
         d.t_two_sided(math.nan, 5),
         d.t_two_sided(2, 0),
-        d.t_quantile(0.975, 0),
+        d.t_critical(0.05, 0),
         d.f_quantile(0.5, 2, 0),
         d.t_two_sided_each(np.array([np.nan]), 5)[0],
     ]
