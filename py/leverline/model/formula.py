@@ -104,6 +104,10 @@ class _Expander:
                 return self._power(node)
             case "chain" if set(node.operators) <= {"*", ":"}:
                 return self._product(node)
+            case "chain" if node.operators[0] == "or" and node.children[0].label == "1":
+                raise self._error(
+                    "Random effects are not fitted. Add the group as a term, or cluster by it.", node
+                )
             case "text":
                 raise self._error(f"Names take backquotes or none: write {quote_name(node.text)}.", node)
             case "number" | "boolean" | "date":

@@ -28,6 +28,8 @@ def parse(source: str, names: Sequence[str]) -> Node:
         for node in tree.walk():
             if node.kind == "column" and node.text not in parser.names:
                 raise FormulaError(_no_column(node, tree, names), source, node.start, node.end)
+            if _is_test(node) and not node.columns:
+                _refuse_bare_names(node, source, parser.names)
         return tree
 
 
@@ -67,6 +69,18 @@ def _no_column(node: Node, tree: Node, names: Sequence[str]) -> str:
     if any(node in parent.children[1:] for parent in tree.walk() if _tests_equality(parent)):
         remedy += f' If it is a value, put it in quotes: "{node.text}".'
     return f"There is no column '{node.text}'. {remedy}"
+
+
+def _is_test(node: Node) -> bool:
+    return node.kind == "in" or node.text == "is.na" or any(one in COMPARISONS for one in node.operators)
+
+
+def _refuse_bare_names(test: Node, source: str, names: frozenset[str]) -> None:
+    """`2020 < 5` would quietly pick no row, where the column named 2020 is meant."""
+    for node in test.walk():
+        if node.kind in ("number", "date") and (typed := source[node.start : node.end]) in names:
+            problem = f"The column '{typed}' needs backquotes round its name: write {quote_name(typed)}."
+            raise FormulaError(problem, source, node.start, node.end)
 
 
 def _tests_equality(node: Node) -> bool:

@@ -172,3 +172,16 @@ def test_any_text_ends_in_a_result_or_a_plain_error():
         except ll.LeverlineError:
             pass
     assert results > 400
+
+
+@pytest.mark.parametrize("rule", ["2020 < 5", "y > 0 and 2020 is missing", "2020 in (1, 2)"])
+def test_a_column_named_by_a_number_is_not_taken_for_that_number(rule):
+    data = {"2020": [1, 2, 7, 9], "y": [2, 3, 5, 2021]}
+    with pytest.raises(ll.FormulaError, match="write `2020`"):
+        ll.fit("y ~ 1", data, exclude=rule)
+    assert ll.fit("y ~ 1", data, exclude="y > 2020").n == 3
+
+
+def test_a_random_effect_is_named():
+    with pytest.raises(ll.FormulaError, match="Random effects"):
+        parse_formula("y ~ x + (1 | g)", ["y", "x", "g"])
