@@ -10,7 +10,7 @@ from leverline.tables import limits
 from leverline.tables.cells import Cells
 from leverline.tables.column import Column, category
 from leverline.tables.notes import MOST_ROWS_NAMED, Choice, Note
-from leverline.tables.spellings import MISSING_LABELS
+from leverline.tables.spellings import MISSING_LABELS, normal_form
 
 _NA_CHOICES = (Choice(False, "Missing"), Choice(True, "A level of its own"))
 _CASE_CHOICES = (Choice(False, "Ignore upper and lower case"), Choice(True, "Keep them apart"))
@@ -63,15 +63,15 @@ def sort_levels(levels: list[str]) -> list[str]:
 def _unaccented(text: str) -> str:
     if text.isascii():
         return text
-    return "".join(char for char in unicodedata.normalize("NFKD", text) if not unicodedata.combining(char))
+    return "".join(char for char in normal_form("NFKD", text) if not unicodedata.combining(char))
 
 
 def _tidy(text: str) -> str:
-    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text)).split())
+    return " ".join(normal_form("NFC", text).split())
 
 
 def _folded(text: str) -> str:
-    folded = (text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
+    folded = normal_form("NFKC", text).casefold()
     return folded[:-1] if folded[-1:] == "." and folded[-2:-1].isalpha() else folded
 
 

@@ -4,6 +4,7 @@ A cell's *shape* is its text with every digit turned into 0. A column of a milli
 handful of shapes, such as "$00,000.00". Each is parsed once, and tells where the digits of its cells lie.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -19,6 +20,8 @@ _MOST_BYTES = 48  # A longer cell is kept once in a dict, and its key is packed 
 _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_WIDE_VALUE = re.compile("[-+0.,/－＋．，／％]*+[０-９][-+0.,/０-９－＋．，／％]*")
+_NARROW = str.maketrans("０１２３４５６７８９－＋．，／％", "0123456789-+.,/%")
 _PADDING = "\0\ufeff\u200b\u200e\u200f"
 
 
@@ -87,6 +90,13 @@ class Cells:
         cells = collector.finish(len(raw), bytes.decode, quotes=True)
         cells._words = cells._words.take(codes, axis=0)
         return cells
+
+    def with_plain_digits(self, name: str) -> "Cells":
+        """These cells, with any values that an East Asian keyboard typed in full width put into ASCII."""
+        if not any(_WIDE_VALUE.fullmatch(shape) for shape in self.shapes if not shape.isascii()):
+            return self
+        codes, examples = self.distinct
+        return Cells.from_texts([text.translate(_NARROW) for text in self.texts(examples)], codes, name)
 
     def __len__(self) -> int:
         return len(self._words)

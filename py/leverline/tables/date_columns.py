@@ -41,7 +41,7 @@ _ORDERS = {
 }
 _LABELS = {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}
 _CHOICES = tuple(Choice(order, label.capitalize()) for order, label in _LABELS.items())
-_FIRST_SHORT_YEAR = 69  # As in POSIX: 69 is 1969 and 68 is 2068.
+_FIRST_SHORT_YEAR = 1969  # As in POSIX: 69 is 1969 and 68 is 2068.
 
 
 @dataclass(frozen=True)
@@ -55,18 +55,27 @@ class DateShape:
     def needs_order(self) -> bool:
         return "a" in self.places
 
-    def values(self, digits: Bytes, order: str) -> Floats:
+    def place(self, name: str, order: str) -> slice | None:
+        return self.places.get(_ORDERS[order].get(name, name) if self.needs_order else name)
+
+    def short_year(self, order: str) -> slice | None:
+        """The year's digits, if they leave out the century."""
+        place = self.place("year", order)
+        return place if place and place.stop - place.start <= 2 else None
+
+    def values(self, digits: Bytes, order: str, first_short_year: int) -> Floats:
         def field(name: str, default: int = 0) -> Integers:
-            place = self.places.get(_ORDERS[order].get(name, name) if self.needs_order else name)
+            place = self.place(name, order)
             return whole_numbers(digits[place]) if place else np.full(digits.shape[1], default)
 
         year, day = field("year"), field("day", 1)
         month = field("month", _MONTH_NUMBER.get(self.marks.get("name") or "", 0))
-        year = np.where(year < 100, year + np.where(year < _FIRST_SHORT_YEAR, 2000, 1900), year)
+        if self.short_year(order):
+            year = first_short_year + (year - first_short_year) % 100
         months = (year - 1970) * 12 + month - 1
         first, following = (m.astype("M8[M]").astype("M8[D]").astype(np.int64) for m in (months, months + 1))
         hour, minute, second = field("hour"), field("minute"), field("second")
-        is_valid = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
+        is_valid = (year >= 1) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first)
         is_valid &= (hour <= 24) & (minute < 60) & (second <= 60)
         if self.marks["half"]:
             hour = hour % 12 + (12 if self.marks["half"] == "pm" else 0)
@@ -94,16 +103,45 @@ def date_shape(shape: str) -> DateShape | None:
 
 
 def date_shapes(cells: Cells) -> dict[int, DateShape]:
-    return {index: found for index, shape in enumerate(cells.shapes) if (found := date_shape(shape))}
+    shapes = {index: found for index, shape in enumerate(cells.shapes) if (found := date_shape(shape))}
+    return {index: found for index, found in shapes.items() if not _are_seasons(cells, index)}
+
+
+def _are_seasons(cells: Cells, index: int) -> bool:
+    """2010-11 beside 2011-12 is a pair of years, not a month."""
+    if cells.shapes[index] != "0000-00":
+        return False
+    first, second = whole_numbers(cells.digits(index)[:4]), whole_numbers(cells.digits(index)[4:])
+    return bool(((first + 1) % 100 == second).all() and first.min() < first.max())
+
+
+def _first_short_year(cells: Cells, shapes: dict[int, DateShape], order: str) -> int:
+    """Where the century of two-digit years begins, so that births from 48 to 71 do not reach 2048."""
+    seen = np.zeros(100, np.bool_)
+    for index, shape in shapes.items():
+        if place := shape.short_year(order):
+            seen[(whole_numbers(cells.digits(index)[place]) - _FIRST_SHORT_YEAR) % 100] = True
+    years = np.flatnonzero(seen) + _FIRST_SHORT_YEAR
+    if not len(years):
+        return _FIRST_SHORT_YEAR
+    gaps = np.diff(years, prepend=years[-1] - 100)
+    if gaps.max() > 2 * gaps[0]:
+        return int(years[gaps.argmax()]) - 100
+    is_far_ahead = years[0] >= 2030 and years[-1] >= 2050
+    return int(years[0]) - 100 if is_far_ahead else _FIRST_SHORT_YEAR
+
+
+def _span(values: Floats) -> float:
+    return float(np.fmax.reduce(values) - np.fmin.reduce(values))
 
 
 def read_dates(
     name: str, cells: Cells, shapes: dict[int, DateShape], order: str | None, habits: Habits
 ) -> Reading:
     def under(order: str) -> Floats:
-        values = np.full(len(cells), np.nan)
+        values, first_year = np.full(len(cells), np.nan), _first_short_year(cells, shapes, order)
         for index, shape in shapes.items():
-            values[cells.positions(index)] = shape.values(cells.digits(index), order)
+            values[cells.positions(index)] = shape.values(cells.digits(index), order, first_year)
         return values
 
     unordered = [shape for shape in shapes.values() if shape.needs_order]
@@ -119,7 +157,14 @@ def read_dates(
         differing = np.flatnonzero(np.abs(values - rival) > 0)
         is_proven = (np.isnan(rival) & ~np.isnan(values)).any()
         is_contradicted = (np.isnan(values) & ~np.isnan(rival)).any()
-        if len(differing) and (is_contradicted or not (is_proven or has_points)):
+        is_doubtful = bool(len(differing) and (is_contradicted or not (is_proven or has_points)))
+        if not is_doubtful and all(len(shape.marks["c"] or "") == 2 for shape in unordered):
+            # 24-01-17 beside 24-02-05 may put the year first. The likelier order gives the shorter span.
+            rival = under("ymd")
+            differing = np.flatnonzero(np.abs(values - rival) > 0)
+            is_readable = len(differing) and not (np.isnan(rival) & ~np.isnan(values)).any()
+            is_doubtful = bool(is_readable and 2 * _span(rival) < _span(values))
+        if is_doubtful:
             at = int(differing[0])
             doubt = f"Row {at + 1}, {name}: '{cells.texts([at])[0]}' could be "
             doubt += f"{date_text(values[at])} or {date_text(rival[at])}. "
@@ -127,8 +172,9 @@ def read_dates(
     else:
         values = under(order)
     text = f"{doubt}{name} was read as {_LABELS[order]}."
-    if any(len(shape.marks["c"] or "") == 2 for shape in unordered):
-        text += " Two-digit years run from 1969 to 2068."
+    if any(shape.short_year(order) for shape in unordered):
+        first_year = _first_short_year(cells, shapes, order)
+        text += f" Two-digit years run from {first_year} to {first_year + 99}."
     if doubt:
         text += " If that is wrong, choose another date order."
     return Reading(

@@ -82,7 +82,9 @@ class Text:
 def _codec_name(encoding: str) -> str:
     try:
         b"a".decode(encoding, "replace")
-        return codecs.lookup(encoding).name
+        if (name := codecs.lookup(encoding).name).endswith("-escape"):  # For Python's source, not for files.
+            raise LookupError(name)
+        return name
     except (LookupError, ValueError) as error:
         raise DataError(f"The encoding '{encoding}' is not known. Try utf-8, cp1252 or utf-16.") from error
 

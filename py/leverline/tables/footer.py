@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from leverline import words
-from leverline.tables.header import filled, value_form
+from leverline.tables.header import filled, is_rule, value_form
 from leverline.tables.layout import Layout, excerpt
 from leverline.tables.notes import Choice, Note
 from leverline.tables.number_shapes import number_shape, shape_of
@@ -15,9 +15,18 @@ from leverline.tables.tokens import Decode, Piece
 _SUM = (
     r"(?:grand |sub-? ?)?total[esi]?|totaal|sum(?:me|a|ma)?|gesamt|insgesamt|somme|итого|всего|合計|合计|总计"
 )
-_TOTAL = re.compile(rf"(?:(?P<sum>{_SUM})|average|mean|median)(?: ?\(.*\))?:?", re.IGNORECASE)
-_SUBTOTAL = re.compile(rf"(?:{_SUM})\b", re.IGNORECASE)
+_CENTRE = r"average|avg|mean|median[ae]?|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|平均"
+# Alone, these may be South Dakota, Sweden or a man called Max.
+_OTHER = (
+    r"s\.?[de]|sem|std|std?\.? ?(?:dev|err)(?:iation|or)?|standard (?:deviation|error)|var(?:iance)?"
+    r"|m(?:in|ax)(?:imum)?|range|mode|n|count"
+)
+_SUMMARY = re.compile(
+    rf"(?:(?P<sum>{_SUM})|(?P<centre>{_CENTRE})|(?P<other>{_OTHER}))\.?(?: ?\(.*\))?:?", re.IGNORECASE
+)
+_SUBTOTAL = re.compile(rf"^(?:{_SUM})\b| total$", re.IGNORECASE)
 _TOTAL_STEMS = np.frombuffer(b"totasubtsub-gran", np.uint32)
+_TOTAL_ENDING, _LOWER_CASE = np.frombuffer(b"otal    ", np.uint32)
 _FOOTNOTE = re.compile(
     r"(?:(?:data )?sources?|notes?|quelle|fuente|fonte) ?:|[*†‡©]+ ?\w|# |```|\(\d+ rows?( affected)?\)",
     re.IGNORECASE,
@@ -35,10 +44,10 @@ def find_footer(
     for at in reversed(range(len(last))[-(n_rows - 1) :] if n_rows > 1 else ()):
         record, row = last[at], n_rows - size
         is_set_off = any(gap in after_gap for gap in range(max(at - 3, 0), at + 1))
-        if _is_total(record, layout, row):
+        if _is_summary(last, at, after_gap, layout, row):
             text = f"Row {row:,}, {excerpt(record)}, sums up the others and was left out."
             notes.append(Note("total", text, True, None, (row,), "keep_footer", False, _CHOICES))
-        elif _is_footnote(record, layout, is_set_off):
+        elif (is_rule(record) and len(record) != layout.width) or _is_footnote(record, layout, is_set_off):
             footnotes.insert(0, excerpt(record))
         else:
             break
@@ -57,38 +66,68 @@ def kept_footer_note() -> Note:
 
 
 def rows_labelled_total(piece: Piece, layout: Layout, decode: Decode, most: int) -> list[int]:
-    """Rows whose first cell, or first label, begins with "Total" or the like."""
+    """Rows whose first cell, or first label, is like "Total", "Subtotal A" or "East Total"."""
     label = next((at for at in layout.columns.values() if at not in layout.body.forms), 0)
     four_bytes = np.ndarray(len(piece.data) - 3, np.uint32, piece.data, strides=(1,))
+    data = np.frombuffer(piece.data, np.uint8)
     found: set[int] = set()
     for column in {0, label}:
         starts, lengths = piece.spans(column)
-        starts += four_bytes[starts].astype(np.uint8) == ord('"')
-        stems = four_bytes[starts] | np.uint32(0x20202020)
-        for row in np.flatnonzero((stems == _TOTAL_STEMS[:, None]).any(axis=0) & (lengths > 4))[:most]:
-            if _SUBTOTAL.match(decode(piece.data[starts[row] : starts[row] + min(lengths[row], 20)])):
-                found.add(int(row))
+        is_quoted = data.take(starts) == ord('"')
+        starts, ends = starts + is_quoted, starts + lengths - is_quoted
+        # A look at single bytes is quicker, and rules out most rows.
+        first, last = data.take(starts) | 32, data.take(ends - 1) | 32
+        has_letter = (first == ord("t")) | (first == ord("s")) | (first == ord("g")) | (last == ord("l"))
+        rows = np.flatnonzero(has_letter & (lengths > 4))
+        starts, ends = starts[rows], ends[rows]
+        is_likely = ((four_bytes[starts] | _LOWER_CASE) == _TOTAL_STEMS[:, None]).any(axis=0)
+        is_likely |= (four_bytes[ends - 4] | _LOWER_CASE) == _TOTAL_ENDING
+        for at in np.flatnonzero(is_likely)[:most]:
+            if _SUBTOTAL.search(decode(piece.data[starts[at] : ends[at]])):
+                found.add(int(rows[at]))
     return sorted(found)[:most]
 
 
-def _is_total(record: Record, layout: Layout, row: int) -> bool:
-    at, label = next(((at, cell.strip()) for at, cell in enumerate(record) if cell.strip()), (0, ""))
-    found = _TOTAL.fullmatch(label)
-    above = layout.sample[: row - 1]
-    if found is None or any(other[at : at + 1] == [record[at]] for other in above):
+def _label(record: Record, layout: Layout, row: int) -> tuple[int, str | None]:
+    """The place of a label such as Total, and its group in `_SUMMARY`; None if the row has no such label."""
+    texts = [at for at, cell in enumerate(record) if cell.strip() and value_form(cell) is None]
+    if not texts or not (found := _SUMMARY.fullmatch(record[texts[0]].strip())):
+        return 0, None
+    at = texts[0]
+    above = {other[at].strip() for other in layout.sample[: row - 1] if at < len(other)} - {""}
+    # After the row's numbers, a label counts only in a column that the data leave empty.
+    is_data = filled(record[:at]) and not all(map(_SUMMARY.fullmatch, above))
+    return at, None if is_data or record[at].strip() in above else found.lastgroup
+
+
+def _is_summary(last: list[Record], at: int, after_gap: set[int], layout: Layout, row: int) -> bool:
+    """Whether `last[at]`, which is this row of the table, sums up the others."""
+    record, forms = last[at], layout.body.forms
+    place, group = _label(record, layout, row)
+    if group is None or not forms:
         return False
-    if at in layout.body.forms or not found["sum"] or filled(record) == 1:
-        return bool(layout.body.forms)
-    # Total is also an oil company: a sum is at least as large as its parts.
-    for column in layout.body.forms:
-        sizes = [_size(other[column], layout) for other in (*above, record) if column < len(other)]
-        if (
-            column < len(record)
-            and sizes[-1] > max(sizes[:-1], default=0) > 0
-            and sizes[-1] > 0.99 * sum(sizes[:-1])
-        ):
+    if place in forms or (group != "other" and filled(record) == 1):
+        return True
+    top = at
+    while top and _label(last[top - 1], layout, row - at + top - 1)[1]:
+        top -= 1
+    if group == "other":
+        groups = [_label(last[one], layout, row - at + one)[1] for one in range(top, len(last))]
+        is_double_spaced = top - 1 in after_gap
+        is_set_off = not is_double_spaced and not after_gap.isdisjoint(range(top, at + 1))
+        is_among_many = len(set(groups)) > 1 and groups.count("other") > 1
+        return is_set_off or is_among_many or bool(set(groups[: at - top]) - {"other"})
+    # Total is also an oil company, and Average a rating, so the numbers must bear the label out.
+    n_above = row - 1 - at + top
+    above = layout.sample[:n_above]
+    for column in (column for column in forms if column < len(record) and record[column].strip()):
+        size = _size(record[column], layout)
+        parts = [_size(other[column], layout) for other in above if column < len(other)]
+        most = max(parts, default=0)
+        is_sum = size > most > 0 and size > 0.99 * sum(parts)
+        if is_sum if group == "sum" else size <= most:
             return True
-    return False
+    return group == "centre" and len(above) < n_above
 
 
 def _size(cell: str, layout: Layout) -> float:

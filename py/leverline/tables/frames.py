@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -107,7 +108,8 @@ def _column(name: str, series: Any) -> Column:
         return Column(name, "number", array.astype("m8[us]") / np.timedelta64(1, "D"), unit="days")
     items = array.tolist()
     if set(map(type, items)) <= {int, float, np.float64, type(None)}:
-        return _numbers(name, np.array(items, np.float64))
+        with suppress(OverflowError):  # An integer past 1e308 is read as text, and found unreadable.
+            return _numbers(name, np.array(items, np.float64))
     return _from_objects(name, items)
 
 

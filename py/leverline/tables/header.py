@@ -1,16 +1,16 @@
 """Which of a file's first rows holds the column names, and what lies between it and the data."""
 
 import re
-import unicodedata
 from collections import Counter
 
 from leverline.tables.date_columns import date_shape
 from leverline.tables.number_shapes import number_shape, shape_of
-from leverline.tables.spellings import is_missing
+from leverline.tables.spellings import is_missing, normal_form
 from leverline.tables.table import Record
 
 _MOST_PREAMBLE = 100
-_RULE = re.compile(r":?[-=]+:?")
+_RULE = re.compile(r"[:+]?[-=][-=+]*:?")
+_AMOUNT = re.compile(r"[<>≤≥=~ ]*\.?\d")
 _BRACKETED = re.compile(r"[(\[].*[)\]]")
 
 
@@ -61,7 +61,7 @@ def filled(record: Record) -> int:
 def find_header(records: list[Record], after_gap: set[int], body: Body) -> tuple[int | None, int]:
     """The index of the header, if there is one, and of the first row that may be data."""
     rows = [at for at, record in enumerate(records[:_MOST_PREAMBLE]) if body.is_full(record)] or [0]
-    rows = [at for at in rows if 2 * len(records[at]) > body.width and not _is_rule(records[at])] or rows
+    rows = [at for at in rows if 2 * len(records[at]) > body.width and not is_rule(records[at])] or rows
     for at in reversed(rows):
         # Lines such as "Exported,2024-01-31" may pass for data, until an empty line and the real header.
         is_header = at in after_gap and body.words_in(records[at]) and not body.values_in(records[at])
@@ -91,9 +91,9 @@ def find_header(records: list[Record], after_gap: set[int], body: Body) -> tuple
 def is_under_header(record: Record, body: Body) -> bool:
     """A row of units, or a ruled line, between the names and the data."""
     units = body.words_in(record)
-    if _is_rule(record):
+    if is_rule(record):
         return True
-    if not units or body.values_in(record) or any(map(str.isdigit, (unit[0] for unit in units))):
+    if not units or body.values_in(record) or any(map(_AMOUNT.match, units)):
         return False
     if len(set(units)) == 1 and filled(record) > len(units) and not _BRACKETED.fullmatch(units[0]):
         return False  # A label with "pending" throughout is a row of data.
@@ -101,10 +101,10 @@ def is_under_header(record: Record, body: Body) -> bool:
     return is_whole_row or all(map(_BRACKETED.fullmatch, units))
 
 
-def unique_names(header: Record) -> tuple[list[str], list[str]]:
-    """Tidy, distinct names, and a phrase for each one that had to be made up."""
-    tidy = [" ".join(unicodedata.normalize("NFC", cell).replace("\ufeff", "").split()) for cell in header]
-    taken, names, changes = set(tidy), [], []
+def unique_names(header: Record) -> tuple[list[str], dict[int, str]]:
+    """Tidy, distinct names, and by its place a phrase for each one that had to be made up."""
+    tidy = [" ".join(normal_form("NFC", cell).replace("\ufeff", "").split()) for cell in header]
+    taken, names, changes = set(tidy), [], {}
     seen: Counter[str] = Counter()
     for number, typed in enumerate(tidy, 1):
         name = stem = typed or f"column_{number}"
@@ -113,13 +113,14 @@ def unique_names(header: Record) -> tuple[list[str], list[str]]:
             while (name := f"{stem}_{seen[stem]}") in taken:
                 seen[stem] += 1
         if name != typed:
-            changes.append(f"{f'the repeated {typed!r}' if typed else f'unnamed column {number}'} is {name}")
+            was = f"the repeated {typed!r}" if typed else f"unnamed column {number}"
+            changes[number - 1] = f"{was} is {name}"
         taken.add(name)
         names.append(name)
     return names, changes
 
 
-def _is_rule(record: Record) -> bool:
+def is_rule(record: Record) -> bool:
     return all(_RULE.fullmatch(cell.strip()) for cell in record if cell.strip())
 
 
@@ -127,9 +128,10 @@ def _is_data(record: Record, body: Body) -> bool:
     return body.values_in(record) > 0 and not body.words_in(record)
 
 
-def _header_rank(record: Record, body: Body) -> tuple[bool, int, int]:
+def _header_rank(record: Record, body: Body) -> tuple[bool, int, bool, int]:
     fits = len(record) >= body.width - 1 and filled(record) <= body.width + 1
-    return fits, len(set(body.words_in(record))), len({cell.strip() for cell in record} - {""})
+    names = {cell.strip() for cell in record} - {""}
+    return fits, len(set(body.words_in(record))), filled(record) <= body.width, len(names)
 
 
 def _counts_up(record: Record, below: list[Record], body: Body) -> bool:

@@ -1,5 +1,6 @@
 """From raw cells to a typed column. The type is decided from every cell, never from a sample."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,8 @@ from leverline.tables.cells import Cells
 from leverline.tables.column import KINDS, Column, Kind
 from leverline.tables.date_columns import date_shapes, read_dates
 from leverline.tables.notes import Choice, Note, unreadable_note
-from leverline.tables.number_columns import Habits, Reading, number_shapes, read_numbers
-from leverline.tables.number_shapes import NumberShape
+from leverline.tables.number_columns import ORDINALS, Habits, Reading, number_shapes, read_numbers
+from leverline.tables.number_shapes import NumberShape, number_shape, shape_of
 from leverline.tables.options import ReadOptions, for_column
 from leverline.tables.spellings import is_failed_number, is_missing, truth
 
@@ -24,6 +25,7 @@ _FEW_LEVELS = 12
 
 def interpret(name: str, cells: Cells, options: ReadOptions, habits: Habits) -> Column:
     asked: Kind | None = for_column(options, "types", name)
+    as_typed, cells = cells, cells.with_plain_digits(name)
     blanks = [index for index, shape in enumerate(cells.shapes) if is_missing(shape)]
     failed = sum(n for shape, n in zip(cells.shapes, cells.counts, strict=True) if is_failed_number(shape))
     filled = len(cells) - sum(cells.counts[index] for index in blanks) - failed
@@ -40,14 +42,19 @@ def interpret(name: str, cells: Cells, options: ReadOptions, habits: Habits) -> 
         strays = np.flatnonzero(is_stray)
         if not asked and kind == "number" and _are_padded_codes(cells, number_shapes(cells)):
             doubts = [_type_note(name, "category", ", since its numbers have leading zeros, as codes do")]
-        elif asked or _is_convincing(reading, filled, len(strays) - failed):
+        elif not asked and reading.unit in ORDINALS and _count_different(reading.values) <= _FEW_LEVELS:
+            break
+        elif asked or (
+            _is_convincing(reading, filled, len(strays) - failed)
+            and not (kind == "number" and _has_level_in_words(cells, reading, strays))
+        ):
             return _typed(name, kind, cells, reading, strays, blanks)
         elif len(strays) - failed <= filled / 2 and not (reading.unit and _is_constant(reading.values)):
             example = f"'{cells.texts(strays[:1])[0][:60]}' in row {strays[0] + 1}"
             reason = f", since many cells, such as {example}, are not {_PLURALS[kind]} like the rest"
             doubts = [_type_note(name, "category", reason)]
     keep_na, keep_case = (for_column(options, option, name) for option in ("keep_na", "keep_case"))
-    column = read_category(name, cells, keep_na=keep_na, keep_case=bool(keep_case))
+    column = read_category(name, as_typed, keep_na=keep_na, keep_case=bool(keep_case))
     return replace(column, notes=(*(doubts or [_type_note(name, "category")]), *column.notes))
 
 
@@ -81,10 +88,30 @@ def _is_convincing(reading: Reading, filled: int, strays: int) -> bool:
         return False  # 4wd beside fwd is a label.
     if strays <= filled / 5 or (strays == 1 and filled > 2):
         return True
-    different = len(set(reading.values[~np.isnan(reading.values)][:10_000].tolist()))
+    different = _count_different(reading.values)
     if strays < filled / 2 and different > max(0.9 * (filled - strays), 3):
         return True
     return different > _FEW_LEVELS and strays <= filled * (0.5 if reading.unit else 0.75)
+
+
+def _has_level_in_words(cells: Cells, reading: Reading, strays: Integers) -> bool:
+    """Whether a stray is one more answer on a short list: 5+ after 1 to 4, or other beside 8 cylinders.
+
+    As unreadable, it would cost a whole group of rows. "Refused" on a scale of 1 to 5 is no such answer.
+    """
+    most = min(_FEW_LEVELS, (len(cells) - len(strays)) / 2)
+    if len(strays) < 3 or _count_different(reading.values) > most:
+        return False
+    return any(
+        count >= 3
+        and (reading.unit.isalpha() or any(map(str.isdigit, text)))
+        and not (number_shape(shape_of(text)) or is_failed_number(shape_of(text)))
+        for text, count in Counter(cells.texts(strays[:10_000])).items()
+    )
+
+
+def _count_different(values: Floats) -> int:
+    return len(set(values[~np.isnan(values)][:10_000].tolist()))
 
 
 def _is_constant(values: Floats) -> bool:

@@ -12,13 +12,14 @@ from leverline.tables.notes import Note
 from leverline.tables.number_columns import Habits
 from leverline.tables.number_shapes import number_shape, shape_of
 from leverline.tables.options import ReadOptions
+from leverline.tables.quoting import guess_dialect, plain_quotes_note
 from leverline.tables.separators import declared_separator, guess_separator
 from leverline.tables.table import Record
 from leverline.tables.tokens import Decode, Dialect, Piece, tokenise
 
 _SAMPLE_ROWS = 200
 _NOT_A_TABLE = re.compile(
-    rb'\s*(?:(?P<markup><(?:!doctype|html|\?xml|table))|\[?\s*\{\s*"|\[\s*\[)', re.IGNORECASE
+    rb'\s*+(?:(?P<markup><(?:!doctype|html|\?xml|table))|\[?\s*\{\s*"|\[\s*\[)', re.IGNORECASE
 )
 
 
@@ -46,10 +47,11 @@ def find_layout(head: bytes, decode: Decode, options: ReadOptions, *, is_whole: 
         kind = "a web page or XML" if found["markup"] else "JSON"
         raise DataError(f"The file is {kind}, not a table. Save the data as CSV, xlsx or ods.")
     head += b"\n" * is_whole
-    quotes = options.get("quotes") is not False
+    quotes = options.get("quotes")
     declared = declared_separator(head)
     separator = options.get("separator") or declared or guess_separator(head, decode, quotes=quotes)
-    piece = tokenise(Dialect(separator, quotes), head)
+    dialect = guess_dialect(head, decode, separator, quotes)
+    piece = tokenise(dialect, head)
     if is_whole and piece.used < len(head):
         raise unclosed_quote(line_number(head[: piece.used]))
     limits.COLUMNS.check(int(piece.widths.max(initial=0)))
@@ -66,6 +68,8 @@ def find_layout(head: bytes, decode: Decode, options: ReadOptions, *, is_whole: 
     else:
         header, first = (0, 1) if asked else (None, 0)
     notes = _header_notes(head, starts, header, first, records)
+    if quotes is None and not dialect.quotes:
+        notes.append(plain_quotes_note())
     while (
         header is not None
         and first < min(len(records) - 1, header + 3)
@@ -79,6 +83,8 @@ def find_layout(head: bytes, decode: Decode, options: ReadOptions, *, is_whole: 
         raise DataError(f"The file has no data below its first line, {excerpt(records[0])}. Export it again.")
     typed = [""] * body.width if header is None else _fitted(records[header], sample, piece, top + first)
     _refuse_long_rows(typed, sample, line_number(head[: starts[first]]))
+    if len(typed) == 1 and asked is None:
+        _refuse_unsplit_rows(typed[0], sample)
     names, changes = unique_names(typed)
     empty = {
         at
@@ -87,9 +93,9 @@ def find_layout(head: bytes, decode: Decode, options: ReadOptions, *, is_whole: 
     }
     if empty:
         notes.append(Note("skipped", f"Skipped {words.count(len(empty), 'empty column')}."))
-    changes = [change for change in changes if not any(change.endswith(f" is {names[at]}") for at in empty)]
-    if changes and header is not None:
-        notes.append(Note("names", f"Columns were given names: {words.listing(changes)}."))
+    renamed = [change for at, change in changes.items() if at not in empty]
+    if renamed and header is not None:
+        notes.append(Note("names", f"Columns were given names: {words.listing(renamed)}."))
     columns = {name: at for at, name in enumerate(names) if at not in empty}
     pads = options.get("pad_short_rows")
     if pads is None:
@@ -176,6 +182,17 @@ def _refuse_long_rows(header: Record, sample: list[Record], line: int) -> None:
             f"has {len(header)}. Put quotes around cells that hold the separator, such as numbers with a "
             "decimal comma, or set the separator or the header line."
         )
+
+
+def _refuse_unsplit_rows(header: str, sample: list[Record]) -> None:
+    """A spreadsheet that opens a CSV with the wrong separator saves each line as one cell."""
+    for mark in ",;\t":
+        count = header.count(mark) - header.count(mark + " ")  # "Weight, kg" is one name.
+        if count and all(record[0].count(mark) >= count for record in sample):
+            raise DataError(
+                f"Each row, such as {excerpt(sample[0])}, is all in one cell. Open the original CSV file "
+                "instead, or split the column with your spreadsheet's Text to Columns."
+            )
 
 
 def _is_empty(piece: Piece, column: int, first: int) -> bool:

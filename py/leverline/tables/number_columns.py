@@ -12,6 +12,7 @@ from leverline.tables.column import number_text
 from leverline.tables.notes import Choice, Note
 from leverline.tables.number_shapes import NumberShape, number_shape
 
+ORDINALS = ("st", "nd", "rd", "th")
 _MARK_NAMES = {".": "point", ",": "comma"}
 _OTHER = {".": ",", ",": "."}
 _CHOICES = (Choice(".", "Decimal point: 1,234.5"), Choice(",", "Decimal comma: 1.234,5"))
@@ -89,6 +90,7 @@ def _lost_final_zeros(cells: Cells, shapes: dict[int, NumberShape], decimal: str
         bool(grouped)
         and all(shape.decimals.get(other, 4) <= 3 and decimal not in shape.body for shape in shapes.values())
         and any(decimal not in shape.decimals for shape in shapes.values())
+        and not any(shape.power for shape in shapes.values())
         and not any((cells.digits(index)[-1] == ord("0")).any() for index in grouped)
     )
 
@@ -125,7 +127,7 @@ def _doubt(name: str, cell: str, row: int, value: float, decimal: str) -> str:
 
 def _unit_key(unit: str) -> str:
     """Kg is kg, but MW is not mW, nor Gb GB."""
-    unit = unit.rstrip(".")
+    unit = "th" if unit in ORDINALS else unit.rstrip(".")
     return unit if unit[:1] in "mM" or unit[1:] == "b" else unit.lower().removesuffix("s") or unit
 
 

@@ -14,12 +14,15 @@ _CURRENCY = (
     r"[A-Z]{0,2}[$¢-¥₠-₿฿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|CZK|Rs\.?|kr\.?|zł|Kč"
 )
 _NUMBER = re.compile(
-    rf"""'?(?P<open>\()?\s*(?P<sign>[-+])?\s*(?P<prefix>{_CURRENCY}|%)?\s*(?P<inner>[-+(])?\s*
-    (?P<body>[.,]?0(?:[0.,'_ ]*0)?[.,]?)(?P<power>[eE][-+]?0{{1,3}})?(?P<after>[-)])?\s*
-    (?P<suffix>{_CURRENCY}|[%‰"″′']|[°º]\ ?[CFK]?|[℃℉]|[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,6}})?\.?)?
+    rf"""'?(?P<open>\()?\s*+(?P<sign>[-+])?\s*+(?P<prefix>{_CURRENCY}|%)?\s*+(?P<inner>[-+(])?\s*+
+    (?P<body>[.,]?0(?:[0.,'_ ]*0)?[.,]?)(?P<power>[eE][-+]?0{{1,3}})?(?P<after>[-)])?\s*+
+    (?P<suffix>{_CURRENCY}|[%‰"″′']|[°º]\ ?[CFK]?|[℃℉]
+      |(?![¼-¾⅐-⅞²³¹⁰-⁹])(?:sq\.?\ )?[^\W\d_]{{1,12}}(?:/[^\W\d_]{{1,6}})?\.?)?
     \s*(?P<close>\))?""",
     re.VERBOSE,
 )
+# How a spreadsheet's accounting format shows, and saves, an amount of 0.
+_ACCOUNTING_ZERO = re.compile(r"([$¢-¥₠-₿])\s*-|-\s+([$¢-¥₠-₿])")
 _SAME_MARK = str.maketrans("−–‐‑－’\u00a0\u202f\u2009", "-----'   ")
 _GROUPED = r"0{1,3}(?:X000)+|0{1,2}(?:X00)+X000"  # Thousands, or lakhs and crores.
 _BODY = {
@@ -74,6 +77,8 @@ def shape_of(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def number_shape(shape: str) -> NumberShape | None:
+    if "-" in shape and (zero := _ACCOUNTING_ZERO.fullmatch(shape)):
+        return NumberShape("", {".": 0, ",": 0}, "", False, zero[1] or zero[2], True)
     found = _NUMBER.fullmatch(shape.translate(_SAME_MARK)) if "0" in shape and len(shape) < 64 else None
     if found is None:
         return None

@@ -1,16 +1,18 @@
 """The table inside a gzip file, a zip archive or a workbook."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
 from leverline import words
-from leverline.errors import DataError
+from leverline.errors import DataError, LeverlineError
 from leverline.tables import limits
 from leverline.tables.notes import Choice, Note
 from leverline.tables.stored import Stored
 
+_NO_TABLE = re.compile(r"^__MACOSX|(?:^|/)read_?me\.txt$", re.IGNORECASE)
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -66,12 +68,11 @@ def sheet_notes(chosen: str, names: list[str], noun: str, *, is_guess: bool) -> 
 
 @contextmanager
 def damage_reported(what: str) -> Iterator[None]:
-    import zipfile
-    import zlib
-
     try:
         yield
-    except (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
+    except LeverlineError:
+        raise
+    except Exception as error:  # Each kind of compression has errors of its own, even MemoryError.
         raise DataError(f"The {what} is cut short, damaged or locked. Download or save it again.") from error
 
 
@@ -93,9 +94,9 @@ def _zip_member(stored: Stored, sizes: dict[str, int], wanted: str | None) -> Un
     import zipfile
 
     endings = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data")
-    names = [name for name in sizes if name.lower().endswith(endings) and not name.startswith("__MACOSX")]
+    names = [name for name in sizes if name.lower().endswith(endings) and not _NO_TABLE.search(name)]
     if not names:
-        raise DataError("The zip archive holds no CSV or text file. Unpack it and open the table itself.")
+        raise DataError("The zip archive holds no CSV or text table. Unpack it and open the table itself.")
     chosen = wanted or max(names, key=sizes.__getitem__)
     notes = sheet_notes(chosen, names, "file", is_guess=not wanted)
 

@@ -5,6 +5,7 @@ from collections import Counter
 
 from leverline.tables.notes import Choice, Note
 from leverline.tables.number_shapes import number_shape, shape_of
+from leverline.tables.quoting import guess_dialect
 from leverline.tables.tokens import Decode, Dialect, tokenise
 
 # In order of trust: a tab is rarely part of a cell, and a space often is.
@@ -22,14 +23,15 @@ def declared_separator(head: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def guess_separator(head: bytes, decode: Decode, *, quotes: bool) -> str:
+def guess_separator(head: bytes, decode: Decode, *, quotes: bool | None) -> str:
     """The separator that gives rows of one width, and cells with no other separator left in them."""
     lines = [line for line in head[:_FIRST_BYTES].splitlines() if line.strip()][:_ROWS]
     if len(lines) > 1 and not _ANY_SEPARATOR.search(decode(lines[0])) and b" " not in lines[0].strip():
         shapes = [number_shape(shape_of(decode(line))) for line in lines[1:]]
         if all(shape and " " not in shape.body for shape in shapes):
             return ";" if b"," in head else ","  # One column, perhaps with decimal commas.
-    scores = {mark: _score(head, Dialect(mark, quotes), decode) for mark in _NAMES if mark.encode() in head}
+    dialects = [guess_dialect(head, decode, mark, quotes) for mark in _NAMES if mark.encode() in head]
+    scores = {dialect.separator: _score(head, dialect, decode) for dialect in dialects}
     best = max(scores, key=scores.__getitem__, default=",")
     return best if scores.get(best) else ","
 

@@ -13,9 +13,10 @@ from leverline.tables import limits
 from leverline.tables.packed import damage_reported
 from leverline.tables.stored import PIECE_BYTES
 
-_XLSX_CELL = re.compile(rb"""\br=["']([A-Z]{1,7})(\d{1,12})["'][^<>/]*>""")
+_XLSX_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>/]*+>""")
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?=[\s/>])([^<>]*)>")
-_ODS_REPEAT = re.compile(rb"""-repeated=["'](\d{1,18})""")
+_ODS_REPEAT = re.compile(rb"""-repeated=["']\+?(\d{1,18})""")
+_ODS_SPACES = re.compile(rb"""text:c=["']\+?(\d{1,18})""")
 
 
 def check_extent(file: IO[bytes]) -> None:
@@ -48,13 +49,15 @@ def _xlsx_areas(blocks: Iterator[bytes]) -> Iterator[int]:
 
 
 def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters.upper())))
 
 
 def _ods_areas(blocks: Iterator[bytes]) -> Iterator[int]:
     """All the sheets of an ods are loaded together, so their areas add up."""
-    earlier = height = width = row = column = 0
+    earlier = height = width = row = column = spaces = 0
     for block in blocks:
+        spaces += sum(map(int, _ODS_SPACES.findall(block)))  # A run of spaces is stored as its length.
+        limits.WORKBOOK_SIZE.check(spaces)
         for kind, attributes in _ODS_TAG.findall(block):
             repeat = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
             if kind == b"-cell":

@@ -35,6 +35,8 @@ def sheet_as_text(stored: Stored, wanted: str | None, form: Literal["xlsx", "xls
                 "The file is not a workbook, or is cut short or damaged. Save it again as xlsx or CSV."
             ) from error
     notes = sheet_notes(chosen, names, "sheet", is_guess=not wanted)
+    # A stray cell far below the table brings a million empty rows.
+    rows = [row if row.count("") < len(row) else [] for row in rows]
     texts = {cell for row in rows for cell in row if isinstance(cell, str)}
     limits.WORKBOOK_SIZE.check(sum(len(cell) for row in rows for cell in row if isinstance(cell, str)))
     is_mixed = any(map(_NUMBER_AS_TEXT.fullmatch, texts))

@@ -1,13 +1,16 @@
 """Words that stand in a cell in place of a value."""
 
 import re
+import unicodedata
+from typing import Literal
 
 # Among labels, "None", "Na" or "missing" may be a label like any other, so fewer spellings count there.
 MISSING_LABELS = frozenset(
     ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "\\N", "?", ".", "-", "--", "—"]
 )
+# Python writes None; people write "none" and "nil" for zero as often as for no value.
 _MISSING_VALUE = re.compile(
-    r"[-–—?.*_…]*|n\.?[/ ]?[ad]\.?|-?nan|nat|null|none|nil|missing|unknown|undefined"
+    r"[-–—?.*_…]*|n\.?[/ ]?[ad]\.?|-?nan|nat|null|(?-i:None)|missing|unknown|undefined"
     r"|#n/[ad]|#nv|<na>|\\n|k\.a\.|\(?blank\)?|\(null\)|not available|no data",
     re.IGNORECASE,
 )
@@ -26,6 +29,11 @@ def is_missing(text: str) -> bool:
 def is_failed_number(text: str) -> bool:
     """An infinity or a spreadsheet's error: unreadable, but no sign that the column is text."""
     return _FAILED_NUMBER.fullmatch(text) is not None
+
+
+def normal_form(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """Text too long to be a name or a label is left alone: sorting a run of accents takes quadratic time."""
+    return text if text.isascii() or len(text) > 1000 else unicodedata.normalize(form, text)
 
 
 def truth(text: str, *, is_asked: bool) -> bool | None:

@@ -109,8 +109,9 @@ class Table:
 
 
 def require_names(wanted: Iterable[str], names: Sequence[str]) -> None:
+    known = set(names)
     for name in wanted:
-        if name not in names:
+        if name not in known:
             import difflib
 
             close = difflib.get_close_matches(str(name), names, n=1)

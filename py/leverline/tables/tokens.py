@@ -4,6 +4,7 @@ This is the only tokeniser: guessing the layout, loading columns and showing rec
 It follows RFC 4180, and as spreadsheets do it takes a quote inside an unquoted cell (15" screen) as text.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,16 +17,21 @@ from leverline.arrays import Integers, Mask
 Bytes = NDArray[np.uint8]
 Decode = Callable[[bytes], str]
 _QUOTE, _SPACE, _TAB, _LF, _CR = b'" \t\n\r'
+_ESCAPED_QUOTE = re.compile(rb'\\(?<!\\\\)((?:\\\\)*+)"')  # After an odd run of backslashes.
 _STEPS = 64  # Loops that narrow a set of rows one byte at a time stop here.
 PADDING = bytes(64)  # Follows the data, so that cells can be read a word at a time.
 
 
 @dataclass(frozen=True)
 class Dialect:
-    """A space as `separator` stands for any run of spaces and tabs."""
+    """A space as `separator` stands for any run of spaces and tabs.
+
+    With `has_escapes`, a backslash before a quote makes it text, as R's write.table, Spark and MySQL have it.
+    """
 
     separator: str = ","
     quotes: bool = True
+    has_escapes: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,17 +106,8 @@ def unquote(cell: str) -> str:
 
 def tokenise(dialect: Dialect, *parts: bytes) -> Piece:
     """Splits the joined `parts`, which begin at the start of a row, up to their last line end."""
-    data = b"".join([*parts, PADDING])
-    text = np.frombuffer(data, np.uint8)
-    separators = (_SPACE, _TAB) if dialect.separator == " " else (ord(dialect.separator),)
-    # One place is kept in front for a mark at -1, which spares copying the marks to prepend it.
-    flags = np.empty(len(text) + 1, np.bool_)
-    flags[0] = True
-    is_mark = np.equal(text, _LF, out=flags[1:])
-    for byte in (*separators, _CR):
-        if byte in data:
-            is_mark |= text == byte
-    marks = np.flatnonzero(flags)
+    data, text, flags = _flag_marks(dialect, parts)
+    is_mark, marks = flags[1:], np.flatnonzero(flags)
     marks -= 1
     runaway = None
     if dialect.quotes and _QUOTE in data:
@@ -129,11 +126,35 @@ def tokenise(dialect: Dialect, *parts: bytes) -> Piece:
     # CR and LF each end a row, so CRLF leaves a row of no bytes between the two.
     is_real = (starts < ends) | (text[ends] == _CR) | (text[starts - 1] != _CR)
     first, widths, starts, ends = (part[is_real] for part in (bounds[:-1], np.diff(bounds), starts, ends))
-    is_empty = _is_empty(data, text, starts, ends, b' \t"\0\x1a' + bytes(separators))
+    is_empty = _is_empty(data, text, starts, ends, b' \t"\0\x1a' + dialect.separator.encode())
     used = int(edges[-1]) + 1
     if runaway is not None and runaway >= used:
         runaway = None
     return Piece(data, dialect, marks, first[~is_empty], widths[~is_empty], starts[is_empty], used, runaway)
+
+
+def misplaced_quotes(dialect: Dialect, data: bytes) -> int:
+    """How many quotes are never closed, or close in the middle of a cell."""
+    _, text, flags = _flag_marks(dialect, [data])
+    closes = _quoted_spans(text, flags[1:])[1]
+    return int(np.count_nonzero(~_touches_mark(text, flags[1:], closes, 1)))
+
+
+def _flag_marks(dialect: Dialect, parts: Iterable[bytes]) -> tuple[bytes, Bytes, Mask]:
+    """The padded bytes, also as an array, and a flag for each separator and line end, quoted or not."""
+    data = b"".join([*parts, PADDING])
+    if dialect.has_escapes:  # A doubled quote is as long as an escaped one, so no byte moves.
+        data = _ESCAPED_QUOTE.sub(rb'\1""', data)
+    text = np.frombuffer(data, np.uint8)
+    separators = (_SPACE, _TAB) if dialect.separator == " " else (ord(dialect.separator),)
+    # One place is kept in front for a mark at -1, which spares copying the marks to prepend it.
+    flags = np.empty(len(text) + 1, np.bool_)
+    flags[0] = True
+    is_mark = np.equal(text, _LF, out=flags[1:])
+    for byte in (*separators, _CR):
+        if byte in data:
+            is_mark |= text == byte
+    return data, text, flags
 
 
 def _quoted_spans(text: Bytes, is_mark: Mask) -> tuple[Integers, Integers]:

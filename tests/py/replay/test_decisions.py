@@ -168,3 +168,11 @@ def test_the_annotated_csv_has_the_recorded_cells_and_each_decision():
         "Correct the value (y); Set aside as another population",
         "'=1+1; Other",
     ]
+
+
+def test_a_corrected_year_cannot_land_in_another_century_than_its_column():
+    outcome = ll.analyse(b"born,y\n1/15/48,1\n3/17/62,2\n4/14/71,4\n5/25/55,3\n", "y ~ born")
+    with pytest.raises(ll.AnalysisError, match="2024-01-31"):
+        outcome.decide("correct", rows=[1], column="born", value="1/15/46")
+    later = outcome.decide("correct", rows=[1], column="born", value="1/15/72")
+    assert later.after.table["born"].text(0) == "1972-01-15"

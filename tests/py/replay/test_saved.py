@@ -194,3 +194,14 @@ def test_reading_options_that_renumber_the_rows_are_noticed():
     with pytest.raises(ll.ChangedFileError, match="read differently"):
         ll.replay(data, saved)
     assert ll.replay(data, saved, carry_over=True).analysis.decisions[0].rows == (5,)
+
+
+def test_json_text_may_start_with_a_byte_order_mark():
+    marked = ll.replay(FLATS, "\ufeff" + STORED.read_text(encoding="utf-8"))
+    assert marked.after.coefficients["area"] == pytest.approx(2355.146945)
+
+
+@pytest.mark.parametrize("saved", [None, 3, "a\0b"])
+def test_what_is_neither_a_path_nor_json_is_refused(saved):
+    with pytest.raises(ll.AnalysisError, match="its path or its JSON"):
+        ll.replay(FLATS, saved)

@@ -36,6 +36,10 @@ def doubts(column):
         (["1.37kg", "2kg", "3 Kg"], [1.37, 2, 3], None),
         (["1", "", "NA", "n/a", "?", "***", "NULL", ".", "-", "#N/A", "None"], [1, *[NAN] * 10], ""),
         (["01", "02", "12"], [1, 2, 12], ""),
+        ([" $-   ", " $5.00 ", "$ -"], [0, 5, 0], "$"),
+        (["1200 sq ft", "900 sq ft"], [1200, 900], "sq ft"),
+        (["１２", "－６．７５", "3.5"], [12, -6.75, 3.5], ""),
+        (["1st", "2nd", "3rd", *(f"{n}th" for n in range(4, 20))], list(range(1, 20)), None),
         ([" " * 60 + "5", "6"], [5, 6], ""),
     ],
 )
@@ -69,6 +73,8 @@ def test_every_number_is_the_double_that_python_reads():
         (["1.5", "1,3,7", "2"], 1),
         (["1.5", "<0.1", "2"], 1),
         (["1.5", "3-4", "2"], 1),
+        (["1", "2½", "3", "4"], 1),
+        (["2", "none", "1", "3"], 1),
         (["1.234", "2.345", "3.456", "4.567", "5.678", "1,5"], 5),
     ],
 )
@@ -110,6 +116,7 @@ def test_the_user_settles_the_decimal_mark():
 def test_thousands_whose_final_zeros_a_spreadsheet_dropped():
     column = read(["25.461", "28.9", "30", "19.14", "650"], decimal=",")
     np.testing.assert_array_equal(column.values, [25461, 28900, 30000, 19140, NAN])
+    assert read(["25.461", "28.9", "1e308"], decimal=",").values[2] == 1e308
 
 
 @pytest.mark.parametrize(
@@ -121,6 +128,15 @@ def test_thousands_whose_final_zeros_a_spreadsheet_dropped():
         (["1/2/24 1:05 PM", "2/13/24 12:00 AM"], "2024-01-02 13:05", False),
         (["01.02.2024", "03.02.2024"], "2024-02-01", False),
         (["01/02/2024", "03/02/2024"], "2024-01-02", True),
+        (["1/5/55", "3/17/62", "4/4/71", "5/5/48"], "1955-01-05", False),
+        (["5-Mar-41", "7-Jun-63"], "1941-03-05", False),
+        (["1/15/05", *(f"1/15/{year}" for year in range(25, 100, 5))], "2005-01-15", False),
+        (["1/15/55", "1/15/24", "1/15/34"], "2055-01-15", False),
+        (["1/15/70", "1/15/24"], "1970-01-15", False),
+        (["0001-01-01", "2024-01-01"], "0001-01-01", False),
+        (["2010-11", "2010-12", "2011-01"], "2010-11-01", False),
+        (["24-01-05", "24-02-17", "23-12-30"], "2005-01-24", True),
+        (["２０２４／２／１", "2024/2/3"], "2024-02-01", False),
         (["5-Mar-24", "March 7, 2024", "1st Sept 2024"], "2024-03-05", False),
     ],
 )
@@ -154,6 +170,11 @@ def test_booleans():
         (["yes", "no"], ("no", "yes"), []),
         (["4wd", "4wd", "4wd", "fwd"], ("4wd", "fwd"), []),
         (["1st", "2nd", "3rd"], ("1st", "2nd", "3rd"), []),
+        (["2nd", "4th", "5th", "6th", "7th"], ("2nd", "4th", "5th", "6th", "7th"), []),
+        (["2010-11", "2011-12", "2012-13"], ("2010-11", "2011-12", "2012-13"), []),
+        (["1½", "2½"], ("1½", "2½"), []),
+        (["4 cyl", "6 cyl"] * 20 + ["other"] * 3, ("4 cyl", "6 cyl", "other"), ["type"]),
+        (["1", "2"] * 20 + ["3 or more"] * 3, ("1", "2", "3 or more"), ["type"]),
         (["DE", "NA", "FR"], ("DE", "FR", "NA"), ["missing"]),
         (["AA", "Aa", "AA"], ("AA",), ["case"]),
         (["02134", "90210"], ("02134", "90210"), ["type"]),
@@ -170,6 +191,20 @@ def test_the_user_settles_categories():
     assert read(["AA", "Aa", "aa"], keep_case={"v": True}).levels == ("aa", "Aa", "AA")
     assert read(["10", "9", "10"], types={"v": "category"}).codes.tolist() == [1, 0, 1]
     assert read(["02134", "90210"], types={"v": "number"}).values.tolist() == [2134, 90210]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1", "2", "3"] * 9 + ["refused"] * 3,
+        ["1", "2", "3"] * 9 + ["#DIV/0!"] * 3,
+        ["4GB", "8GB"] * 9 + ["512MB"] * 3,
+        [f"{n}.5" for n in range(10)] + ["<0.1"] * 3,
+    ],
+)
+def test_a_repeated_stray_that_is_no_level_leaves_numbers_as_numbers(cells):
+    column = read(cells)
+    assert (column.kind, list(column.unreadable.values())) == ("number", cells[-3:])
 
 
 def test_many_stray_words_never_make_hundreds_of_categories():

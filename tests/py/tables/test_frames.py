@@ -75,3 +75,9 @@ def test_replacing_leaves_the_first_table_as_it_was():
 def test_bad_data_is_named(data, message):
     with pytest.raises(DataError, match=message):
         as_table(data)["x"]
+
+
+def test_an_integer_too_large_for_a_double_is_unreadable():
+    column = as_table({"x": [1, 2, 10**400, 4]})["x"]
+    np.testing.assert_array_equal(column.values, [1, 2, np.nan, 4])
+    assert list(column.unreadable) == [2]

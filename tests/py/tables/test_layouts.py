@@ -70,6 +70,13 @@ ANNOUNCED = {
     "no units": (f"{TOP}\n,-,-,-\n{BODY}", "skipped"),
     "total": (CLEAN + "Total,263.5,63536,2025.65\n", "total"),
     "total and footnote": (CLEAN + "\nGrand total:,263.5,63536,2025.65\nSource: Atkinson\n", "total"),
+    "statistics": (CLEAN + "Mean,7.5,1815,57.9\nSD,5.5,1619,50\n", "total"),
+    "statistics, the mean last": (
+        CLEAN + "Min,2,300,15.95\nMax,28,7500,204.6\nAvg.,7.5,1815,57.9\n",
+        "total",
+    ),
+    "a statistic set off": (CLEAN + "\nStd. Dev.,5.5,1619,50\n", "total"),
+    "database shell": (f"{TOP}\n-----+-----\n{BODY}+-----+-----+\n".replace(",", " | "), "skipped"),
     "markdown": ("".join(f"| {' | '.join(row)} |\n" for row in [HEADER, ["---"] * 4, *ROWS]), "skipped"),
 }
 
@@ -159,6 +166,17 @@ def test_no_header():
         ("x,y\nNA,NA\n3,\n5,6\n7,8\n", ("x", "y"), [np.nan, np.nan, 6, 8]),
         ("g,y\na,1\nb,2\nc,\n", ("g", "y"), [1, 2, np.nan]),
         ('size,y\n15" screen,1\n17" screen,2\n', ("size", "y"), [1, 2]),
+        ("g,x,y\nA,<5,<2\nB,1,2\nC,3,4\nD,5,6\n", ("g", "x", "y"), [np.nan, 2, 4, 6]),
+        ("g,y\nLee, A,1\nKim,2\nRoy,3\nFox,4\n", ("g", "y"), [np.nan, 2, 3, 4]),
+        ("g,y\nAl,1\nBo,2\nMax,2\n", ("g", "y"), [1, 2, 2]),
+        ("g,y\n\nAl,1\n\nBo,2\n\nMax,2\n", ("g", "y"), [1, 2, 2]),
+        ("g,y\nRU,1\nSA,2\nSD,3\nSE,4\n", ("g", "y"), [1, 2, 3, 4]),
+        ("g,y\nGood,1\nPoor,2\nAverage,9\n", ("g", "y"), [1, 2, 9]),
+        ("y,g,x\n1,Good,4\n3,Poor,6\n2,Average,5\n", ("y", "g", "x"), [4, 6, 5]),
+        ("x,,y\n1,,4\n3,,6\n8,,2\n4,Average,4\n", ("x", "column_2", "y"), [4, 6, 2]),
+        ('g,y\na,1\n",2\n",3\nb,4\n', ("g", "y"), [1, 2, 3, 4]),
+        ('g\ty\n"Al\t1\nBo\t2\nCy"\t3\nDi\t4\n', ("g", "y"), [1, 2, 3, 4]),
+        ('x,a,y\n1,"Elm St, 4\nEly, UK",2\n3,"Oak St, 5\nRye, UK",4\n', ("x", "a", "y"), [2, 4]),
         ("tags,y\na;b,1\nc;d,2\ne;f,3\n", ("tags", "y"), [1, 2, 3]),
         ("name, first;y\nLee, A;1\nKim, B;2\n", ("name, first", "y"), [1, 2]),
         ("my x\tmy y\n1 000\t2\n3 000\t4\n", ("my x", "my y"), [2, 4]),
@@ -198,10 +216,33 @@ def test_unquoted_decimal_commas_are_refused():
 
 
 def test_a_quote_that_swallows_rows_is_refused_with_its_line():
-    data = b'name,y\na,1\n"b,2\nc,3\n"d" e,4\nf,5\n'
+    data = b'name,y\na,1\n"b,2\nc,3\n"d" e,4\nf,5,\n'
     with pytest.raises(DataError, match="Line 3: a quote"):
         read_table(data)["y"]
     assert read_table(data, quotes=False)["y"].values.tolist() == [1, 2, 3, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ('"g" "y"\n"1" "15\\" wide" 1\n"2" "a \\"b c\\"" 2\n', ['15" wide', 'a "b c"']),
+        ('g,y\n"{\\"a\\":1,\\"b\\":2}",1\n"C:\\\\",2\n', ['{"a":1,"b":2}', "C:\\\\"]),
+        ('g,y\n"15\\"",1\n"b",2\n', ['15"', "b"]),
+        ('g,y\n"C:\\",1\n"say \\""hi\\"", ok",2\n', ["C:\\", 'say \\"hi\\", ok']),
+    ],
+    ids=["R's write.table", "Spark", "at the end of a cell", "backslashes that escape nothing"],
+)
+def test_backslashes_before_quotes(text, labels):
+    table = read_table(text.encode())
+    assert [table["g"].text(0), table["g"].text(1)] == labels
+    assert [record[-2] for record in table.records([0, 1])] == labels
+    assert table["y"].values.tolist() == [1, 2]
+
+
+def test_lines_that_a_spreadsheet_saved_as_single_cells_are_refused():
+    with pytest.raises(DataError, match="'1,2', is all in one cell"):
+        read_table(b'"x,y"\n"1,2"\n"2,3"\n"3,5"\n')
+    assert read_table(b'"Weight, kg"\n"1,5"\n"2,5"\n')["Weight, kg"].values.tolist() == [1.5, 2.5]
 
 
 def test_a_total_can_be_kept():
@@ -216,6 +257,8 @@ def test_a_company_called_total_is_pointed_out_but_kept():
 def test_subtotals_are_pointed_out():
     table = read_table(b'g,y\na,1\nb,2\n"Subtotal A",3\nc,4\ntotally,5\nTOTAL B,9\nd,1\n')
     assert attention(table)["total"].rows == (3, 6)
+    table = read_table(b'g,y\nEast,1\nEast,2\nEast Total,3\nPivotal,4\n"West Total",4\nd,1\n')
+    assert attention(table)["total"].rows == (3, 5)
 
 
 def test_an_unlabelled_total_is_pointed_out():

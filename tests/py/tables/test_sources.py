@@ -19,7 +19,7 @@ from leverline.jsonable import jsonable
 from leverline.tables import limits
 from leverline.tables.preview import preview
 from leverline.tables.read import read_table
-from support import DATASETS
+from support import DATASETS, ROOT
 
 HILLS = (DATASETS / "hills.csv").read_bytes()
 LONG = b"name,x\n" + b"".join(b"row number %d,%d\n" % (n, n % 900) for n in range(80_000))
@@ -164,6 +164,17 @@ def test_a_label_merged_over_rows_belongs_to_each():
     assert read_table(file.getvalue())["g"].codes.tolist() == [0, 0, 1, -1]
 
 
+def test_the_old_excel_format():
+    """Written by xlwt: a title, a merged label, dates, and a word among the numbers."""
+    table = read_table(ROOT / "tests/py/tables/trial.xls")
+    assert {name: [table[name].text(at) for at in range(table.n_rows)] for name in table} == {
+        "région": ["Rhône", "Rhône", "Nord"],
+        "day": ["2024-02-01", "2024-02-29", "1999-12-31"],
+        "dose": ["1.125", "-2", ""],
+        "ok": ["TRUE", "FALSE", "TRUE"],
+    }
+
+
 def ods(rows):
     """Each row is a count of repeats and its cells' attributes."""
     content = '<office:document-content><table:table table:name="S">'
@@ -187,6 +198,8 @@ def test_ods_whose_empty_cells_may_repeat_without_limit_but_not_its_full_ones():
     assert read_table(ods([*rows, (1_000_000, wide)]))["y"].values.tolist() == [2.5, 4, 4]
     with pytest.raises(LimitError, match="cells in a sheet"):
         read_table(ods([*rows, (90_000, wide + number(1))]))
+    with pytest.raises(LimitError, match="cells in a sheet"):
+        read_table(ods([*rows, ("+9000000", number(1), number(1), number(1))]))
 
 
 @pytest.mark.parametrize(
@@ -204,6 +217,7 @@ def test_ods_whose_empty_cells_may_repeat_without_limit_but_not_its_full_ones():
         (workbook(S=[["x"], [1]])[:-200], "cut short"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (archive({"photo.jpg": "x"}), "no CSV"),
+        (archive({"data.xlsx": "x", "README.txt": "About\nthese data\n"}), "no CSV"),
         ("no/such/file.csv", "No such file"),
         (42, "path, bytes or an open file"),
     ],
@@ -221,6 +235,7 @@ def test_what_is_no_table_is_named(data, message):
         {"separator": ";;"},
         {"encoding": "klingon"},
         {"encoding": "hex"},
+        {"encoding": "unicode_escape"},
         {"header_line": 99},
         {"header_line": "1"},
         {"types": {"dist": "text"}},

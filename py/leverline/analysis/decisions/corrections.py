@@ -78,8 +78,12 @@ def read_value(column: Column, text: str, reading: Mapping[str, Any]) -> float:
         value, wanted = _number(column, cells, setting(column, "decimal", reading))
     elif column.kind == "date":
         order = setting(column, "date_order", reading)
-        found = read_dates(column.name, cells, date_shapes(cells), order, Habits())
+        shapes = date_shapes(cells)
+        found = read_dates(column.name, cells, shapes, order, Habits())
         is_doubtful = any(note.needs_attention for note in found.notes)
+        if any(shape.short_year(order or "dmy") for shape in shapes.values()):
+            # Alone, a two-digit year may get another century than it would in its column.
+            is_doubtful |= not (np.abs(column.values - found.values[0]) < 25 * 365).any()
         value, wanted = np.nan if is_doubtful else found.values[0], "a date, such as 2024-01-31"
     elif (is_true := truth(text.strip(), is_asked=True)) is not None:
         value = float(is_true)

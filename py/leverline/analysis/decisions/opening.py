@@ -1,6 +1,7 @@
 """The library's ways into an analysis: start one on a file, or replay one that was saved."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -56,13 +57,16 @@ def replay(
 
 
 def _load(source: str | os.PathLike[str] | bytes | Mapping[str, Any]) -> Analysis:
-    if isinstance(source, bytes | Mapping) or (isinstance(source, str) and source.lstrip().startswith("{")):
+    if isinstance(source, bytes | Mapping) or (isinstance(source, str) and re.match(r"\ufeff?\s*{", source)):
         return parse_analysis(source)
     try:
-        with open(source, "rb") as file:
-            return parse_analysis(file.read(SIZE.most + 1))
+        with Path(source).open("rb") as file:
+            saved = file.read(SIZE.most + 1)
     except OSError as error:
         raise AnalysisError(f"Cannot read '{source}': {error.strerror}. Check the path.") from error
+    except (TypeError, ValueError) as error:
+        raise AnalysisError(f"{source!r:.60} is no analysis. Give its path or its JSON.") from error
+    return parse_analysis(saved)
 
 
 def _name_of(file: Any) -> str:
