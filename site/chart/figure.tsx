@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { CurveLabels } from "./parts/curve-labels";
-import { type Pixel, round, useFrame } from "./parts/frame";
+import { type Frame, type Pixel, round, useFrame } from "./parts/frame";
 import { Curve, Dot, Label, labelSpan, pixelsOf, type Series, Shapes } from "./parts/marks";
 import { Plot } from "./parts/plot";
 
@@ -63,31 +63,28 @@ function Rectangles({ mark }: { mark: RectanglesMark }) {
   );
 }
 
-/** Labels in order of importance, leaving out any that would run into an earlier one. */
-function RowLabels({ mark }: { mark: PointsMark }) {
-  const frame = useFrame();
-  const taken: { left: number; right: number; y: number }[] = [];
-  const labels = mark.labels.map((text, index) => {
-    const [x, y] = [mark.x[index] ?? 0, mark.y[index] ?? 0];
-    const ends = [frame.x(x), labelSpan(frame, [frame.x(x), 0], text)[1][0]];
-    const box = { left: Math.min(...ends), right: Math.max(...ends), y: frame.y(y) };
-    const isClear = (other: typeof box) =>
-      Math.abs(other.y - box.y) > frame.fontSize || other.right < box.left || other.left > box.right;
-    if (!taken.every(isClear)) return null;
-    taken.push(box);
-    return (
-      <Label key={index} x={x} y={y} tone={TONES[mark.role]}>
-        {text}
-      </Label>
-    );
-  });
-  return <g>{labels}</g>;
+/** The rows' labels in order of importance, leaving out any that would run into an earlier one. */
+function rowLabels(frame: Frame, points: PointsMark[]) {
+  const placed: { x: number; y: number; text: string; tone: string; span: [Pixel, Pixel] }[] = [];
+  for (const mark of points) {
+    mark.labels.forEach((text, index) => {
+      const [x, y] = [mark.x[index] ?? 0, mark.y[index] ?? 0];
+      const dot: Pixel = [frame.x(x), frame.y(y)];
+      const ends = [dot, labelSpan(frame, dot, text)[1]] as [Pixel, Pixel];
+      const span = ends.sort((a, b) => a[0] - b[0]);
+      const isClear = ({ span: [left, right] }: (typeof placed)[number]) =>
+        Math.abs(left[1] - dot[1]) > frame.fontSize || right[0] < span[0][0] || left[0] > span[1][0];
+      if (placed.every(isClear)) placed.push({ x, y, text, tone: TONES[mark.role], span });
+    });
+  }
+  return placed;
 }
 
 function Marks({ figure }: { figure: Figure }) {
   const frame = useFrame();
   const points = figure.marks.filter((mark) => mark.mark === "points");
   const dots = dotsOf(figure);
+  const labels = rowLabels(frame, points);
   const usual = dots.row.length > 300 ? 2.25 : 3.5;
   const curves = figure.marks.flatMap((mark) =>
     mark.mark === "line" && mark.label
@@ -117,9 +114,15 @@ function Marks({ figure }: { figure: Figure }) {
           />
         )),
       )}
-      <CurveLabels curves={curves} dots={pixelsOf(frame, dots).reverse()} />
-      {points.map((mark, index) => (
-        <RowLabels key={index} mark={mark} />
+      <CurveLabels
+        curves={curves}
+        dots={pixelsOf(frame, dots).reverse()}
+        taken={labels.map(({ span }) => span)}
+      />
+      {labels.map(({ x, y, text, tone }) => (
+        <Label key={text} x={x} y={y} tone={tone} isRaised={figure.kind === "box"}>
+          {text}
+        </Label>
       ))}
     </>
   );

@@ -103,7 +103,7 @@ function Names({ model, further }: { model: ChartModel; further: FurtherCurve[] 
     );
   }, [map, frame, !lines.with]);
   const [focus, tag] = [dots[scene.selected], tagOf(scene)];
-  const taken = focus && tag ? labelSpan(frame, focus, tag, 18) : [];
+  const taken = focus && tag ? [labelSpan(frame, focus, tag, 18)] : [];
   return (
     <>
       {contourNames}

@@ -85,8 +85,8 @@ export interface CurveLabelsProps {
   dots?: readonly Pixel[];
   /** A spot that needs more room, such as the point under the finger. */
   focus?: Pixel;
-  /** Where another label stands. */
-  taken?: readonly Pixel[];
+  /** The ends of other labels. */
+  taken?: (readonly Pixel[])[];
   /** Paths to keep well away from. */
   corridors?: (readonly Pixel[])[];
 }
@@ -99,7 +99,7 @@ export function CurveLabels({ curves, dots = [], focus, taken = [], corridors = 
   marks.add(dots.slice(0, 300), 0.6 * frame.fontSize);
   marks.add(trails.filter((_, index) => !curves[index]?.isMinor).flat(), 0.3 * frame.fontSize);
   if (focus) words.add([focus], 1.6 * frame.fontSize);
-  words.add(evenlySpaced(taken), frame.fontSize);
+  words.add(taken.flatMap(evenlySpaced), frame.fontSize);
   words.add(corridors.flatMap(evenlySpaced), 2.2 * frame.fontSize);
   const named = new Set<string>();
   const labels = curves.map(({ text, tone, isMinor }, index) => {

@@ -103,13 +103,15 @@ export interface LabelProps {
   tone?: Tone;
   /** Distance from the anchor, in pixels at the usual type size. */
   gap?: number;
+  /** Above the anchor's height, where a row of marks runs through it. */
+  isRaised?: boolean;
   children: string;
 }
 
 /** The two ends of a label beside a spot, the nearer first. It takes whichever side has room. */
 export function labelSpan({ width, fontSize }: Frame, [x, y]: Pixel, text: string, gap = 9): [Pixel, Pixel] {
   const offset = round((gap * fontSize) / 13);
-  const reach = offset + text.length * fontSize * 0.58;
+  const reach = offset + text.length * fontSize * 0.64;
   const side = x + reach < width ? 1 : -1;
   return [
     [x + side * offset, y],
@@ -117,7 +119,7 @@ export function labelSpan({ width, fontSize }: Frame, [x, y]: Pixel, text: strin
   ];
 }
 
-export function Label({ x, y, tone = "ink", gap, children }: LabelProps) {
+export function Label({ x, y, tone = "ink", gap, isRaised, children }: LabelProps) {
   const frame = useFrame();
   const pixel: Pixel = [frame.x(x), frame.y(y)];
   if (!frame.contains(pixel)) return null;
@@ -127,7 +129,7 @@ export function Label({ x, y, tone = "ink", gap, children }: LabelProps) {
       class={`label tone-${tone}`}
       {...frame.place(pixel)}
       dx={offset}
-      dy="0.35em"
+      dy={isRaised ? "-0.7em" : "0.35em"}
       text-anchor={offset > 0 ? "start" : "end"}
     >
       {children}

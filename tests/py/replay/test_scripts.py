@@ -207,6 +207,31 @@ OWN = {
         {"reading": {"decimal": {"y": ","}}},
         [],
     ),
+    "births.csv": (lines("born,y", lambda i, y: f"1/15/{50 + i},{y}"), "y ~ born", {}, []),
+    "escaped.csv": (
+        lines("g,x,y", lambda i, y: cycle(i, r'"15\", wide"', r'"a \"b\""', r'"c\\"') + f",{i},{y}"),
+        "y ~ x + g",
+        {},
+        [],
+    ),
+    "escaped.txt": (
+        lines('"g" "y"', lambda i, y: cycle(i, r'"15\" wide"', r'"a \"b c\""') + f" {y}"),
+        "y ~ g",
+        {},
+        [],
+    ),
+    "typed.csv": (
+        lines(
+            "g,fee,n,y",
+            lambda i, y: (
+                cycle(i, "a", '"', '"') + f",{cycle(i, ' $-  ', f'${i}')},{cycle(i // 3, '１２', 5)},{y}"
+            ),
+        )
+        + "Mean,1,1,9\nSD,1,1,1\n",
+        "y ~ g + fee + n",
+        {},
+        [],
+    ),
     "codes.csv": (lines("zip,y", lambda i, y: f"0{cycle(i, 11, 12, 99)},{y}"), "y ~ zip", {}, []),
     "days.csv": (
         dated(lambda moment, i: "soon" if i == 3 else f"{moment.day}/{moment.month}/{moment:%y}"),

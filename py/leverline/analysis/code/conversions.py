@@ -54,7 +54,10 @@ def conversion(
     if column.kind == "date":
         order = setting(column, "date_order", reading) or "ymd"
         found = {
-            index: _format(cells.shapes[index], form, order) for index, form in date_shapes(cells).items()
+            index: _format(cells.shapes[index], form, order)
+            for index, form in date_shapes(cells).items()
+            # To strptime, no two-digit year lies before 1969.
+            if not (form.short_year(order) and (column.values[cells.positions(index)] < -365).any())
         }
         formats = {_tidy(cells.shapes[index]): form for index, form in found.items() if form}
         wrong = [index for index, shape in enumerate(cells.shapes) if _tidy(shape) not in formats]

@@ -87,6 +87,8 @@ def _opened(origin: Origin) -> str:
 
 def _records(origin: Origin) -> list[str]:
     lines = f"islice(file, {origin.skip}, None)"
+    if origin.dialect.has_escapes:
+        lines = rf"""(re.sub(r'(?<!\\)((?:\\\\)*)\\"', r'\1""', line) for line in {lines})"""
     if origin.dialect.separator == " ":
         lines = f'(line.replace("\\t", " ").strip(" ") for line in {lines})'
     options = f"delimiter={python_text(origin.dialect.separator)}, skipinitialspace=True"

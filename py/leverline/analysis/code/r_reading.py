@@ -86,6 +86,9 @@ def _delimited(origin: Origin) -> list[str]:
         f"lines <- tail(lines, -{origin.skip})" if origin.skip else 'lines <- sub("^\\ufeff", "", lines)'
     )
     separator = origin.dialect.separator
+    if origin.dialect.has_escapes and separator != " ":  # Between spaces, scan knows escapes itself.
+        pattern = r_text(r'(?<!\\)((?:\\\\)*)\\"')
+        lines.append(f"""lines <- gsub({pattern}, '\\\\1""', lines, perl = TRUE)""")
     if origin.has_stray_quotes:
         mark = " \\t" if separator == " " else f"\\x{ord(separator):02x}"
         pattern = r_text(f'(?<![^{mark}\\n]) *"(?:[^"]++|"")*+"(*SKIP)(*FAIL)|"')

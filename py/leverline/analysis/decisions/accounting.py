@@ -13,7 +13,7 @@ LABELS = {
     "unreadable": "With an unreadable value",
     "treated_as_missing": "Treated as missing",
     "filtered": "Outside the filter",
-    "excluded": "Excluded as errors",
+    "excluded": "Excluded as erroneous",
     "set aside": "Set aside as another population",
     "undefined": "With an undefined transform",
     "zero_weight": "With weight 0",
