@@ -3,13 +3,14 @@
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
+# As in numpy.typing, which the page would take a noticeable moment to import.
+NDArray = np.ndarray[tuple[Any, ...], np.dtype[_Scalar]]
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.signedinteger[Any]]
 Mask = NDArray[np.bool_]
-
-_Scalar = TypeVar("_Scalar", bound=np.generic)
 
 
 def read_only(array: NDArray[_Scalar]) -> NDArray[_Scalar]:

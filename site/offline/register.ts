@@ -5,14 +5,20 @@ import { siteAddress } from "../location/addresses";
 
 const QUIET_MS = 3000;
 let timer: ReturnType<typeof setTimeout> | undefined;
+const waiting = new AbortController();
 
-const unsubscribe = engine.subscribe(({ phase }) => {
+function waitForQuiet(): void {
   clearTimeout(timer);
-  if (phase === "ready") timer = setTimeout(register, QUIET_MS);
-});
+  if (engine.status.phase === "ready") timer = setTimeout(register, QUIET_MS);
+}
+
+const unsubscribe = engine.subscribe(waitForQuiet);
+// Installing would take frames from a drag.
+addEventListener("pointermove", ({ buttons }) => buttons && waitForQuiet(), { signal: waiting.signal });
 
 async function register(): Promise<void> {
   unsubscribe();
+  waiting.abort();
   try {
     await navigator.serviceWorker.register(siteAddress("service-worker.js"));
   } catch {

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from leverline.arrays import Integers
+from leverline.arrays import Integers, NDArray
 from leverline.tables import limits
 from leverline.tables.tokens import Bytes, Decode, quote, unquote
 

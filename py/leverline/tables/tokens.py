@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
-from leverline.arrays import Integers, Mask
+from leverline.arrays import Integers, Mask, NDArray
 
 Bytes = NDArray[np.uint8]
 Decode = Callable[[bytes], str]

@@ -59,6 +59,8 @@ _stand_in(
 # These two only attach docstrings.
 _stand_in("numpy._core._add_newdocs")
 _stand_in("numpy._core._add_newdocs_scalars")
+# numpy.linalg takes one name from it, for annotations.
+_stand_in("numpy._typing", NDArray=list)
 _defer("asyncio", get_event_loop=_nothing)
 for _name in ("_colorize", "ctypes", "pickle", "platform", "sysconfig"):
     _defer(_name)

@@ -1,5 +1,5 @@
 /** The one transform between data and pixels, which every mark draws through. */
-import { type ScaleLinear, scaleLinear } from "d3-scale";
+import { ticks } from "d3-array";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
@@ -18,10 +18,17 @@ export interface Size {
   fontSize: number;
 }
 
+/** From data to pixels. */
+export interface Scale {
+  (value: number): number;
+  invert(pixel: number): number;
+  ticks(count: number): number[];
+}
+
 export interface Frame extends Size {
   view: View;
-  x: ScaleLinear<number, number>;
-  y: ScaleLinear<number, number>;
+  x: Scale;
+  y: Scale;
   /** A pixel as SVG coordinates. Build-time pictures get percentages, so they fit any width unscaled. */
   place(pixel: Pixel): { x: number | string; y: number | string };
   contains(pixel: Pixel): boolean;
@@ -33,6 +40,18 @@ export const round = (value: number): number => Math.round(value * 100) / 100;
 
 export const clamp = (value: number, [low, high]: Range): number => Math.min(high, Math.max(low, value));
 
+/** d3-scale would do the same, at a tenth of the lesson's first download. */
+function linear(domain: Range, pixels: Range): Scale {
+  const mapping =
+    ([low, high]: Range, [from, to]: Range) =>
+    (value: number) =>
+      from + (to - from) * (low === high ? 0.5 : (value - low) / (high - low));
+  return Object.assign(mapping(domain, pixels), {
+    invert: mapping(pixels, domain),
+    ticks: (count: number) => ticks(...domain, count),
+  });
+}
+
 export function makeFrame(view: View, measured: Size | null): Frame {
   const size = measured ?? ASSUMED;
   const along = (pixels: number, whole: number) =>
@@ -40,8 +59,8 @@ export function makeFrame(view: View, measured: Size | null): Frame {
   return {
     ...size,
     view,
-    x: scaleLinear(view.x, [0, size.width]),
-    y: scaleLinear(view.y, [size.height, 0]),
+    x: linear(view.x, [0, size.width]),
+    y: linear(view.y, [size.height, 0]),
     place: ([x, y]) => ({ x: along(x, size.width), y: along(y, size.height) }),
     contains: ([x, y]) => x > -0.5 && x < size.width + 0.5 && y > -0.5 && y < size.height + 0.5,
   };
