@@ -73,6 +73,12 @@ export interface ChartStart {
 export const askAnalysis = (call: Call, { x, y, selected, layers, view }: Scene, guess: Line | null) =>
   call<Analysis>("scene.analyse", { x, y, selected, layers, x_range: view.x, guess });
 
+/** Python's first answers take several times as long as later ones, so it gives them before a drag needs them. */
+export async function rehearse(call: Call, scene: Scene): Promise<void> {
+  for (let round = 0; round < 30; round++)
+    await askAnalysis(call, { ...scene, y: scene.y.with(scene.selected, round) }, null);
+}
+
 /** All that the map and the grid depend on: not where the selected point is. */
 export const surroundings = ({ x, y, selected, view }: Scene) => ({
   x: x.toSpliced(selected, 1),

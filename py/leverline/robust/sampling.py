@@ -3,7 +3,9 @@
 import numpy as np
 
 from leverline.arrays import Floats, Integers, Mask
+from leverline.model.factorise import blocks
 from leverline.robust.problem import unit_rows
+from leverline.robust.steps import weighted_gram
 from leverline.seeded import Stream
 
 _ROWS_PER_LEVEL = 20
@@ -30,12 +32,14 @@ def sample_rows(columns: Floats, size: int, stream: Stream) -> Integers:
 def squared_reach(columns: Floats, gram: Floats) -> Floats:
     """x' gram^-1 x for every row: how uncertain a fit with that Gram matrix is at the row."""
     ridged = gram + np.diag(1e-12 * (gram.diagonal() + 1))
-    whitened = np.linalg.inv(np.linalg.cholesky(ridged)) @ columns
-    reach: Floats = np.einsum("ij,ij->j", whitened, whitened)
+    whitening, reach = np.linalg.inv(np.linalg.cholesky(ridged)), np.empty(columns.shape[1])
+    for block in blocks(len(reach), len(columns)):
+        whitened = whitening @ columns[:, block]
+        np.einsum("ij,ij->j", whitened, whitened, out=reach[block])
     return reach
 
 
 def _balanced_leverage(columns: Floats) -> Floats:
     """Leverage once all rows have one length: high for rare levels, but not for far outliers."""
-    balanced = columns * unit_rows(columns)
-    return squared_reach(balanced, balanced @ balanced.T)
+    weights = np.square(unit_rows(columns))
+    return squared_reach(columns, weighted_gram(columns, weights)) * weights
