@@ -30,7 +30,6 @@ FEATURES: dict[str, Callable[[Regression], Any]] = {
     "Held-out check of 4/n": lambda data: _fit(data).holdout({"cook_per_n": 4}, repeats=5),
 }
 NARROW_FEATURES: dict[str, Callable[[Regression], Any]] = {
-    "For scale: NumPy making twelve multiples of y": lambda data: [k * data.response for k in range(12)],
     "Theil-Sen": resistant("theil_sen"),
     "Figure data": lambda data: [_fit(data).figure(kind) for kind in ("leverage", "cook", "qq")],
 }
@@ -57,5 +56,11 @@ def rows(rng: np.random.Generator) -> Iterator[str]:
             yield _growth(f"{what}, {p} columns", work, small, large)
     frame = pd.DataFrame({"x": small.predictors[:, 0], "y": small.response})
     header, body = frame.to_csv(index=False).encode().split(b"\n", 1)
+    yield _growth(
+        "For scale: NumPy making ten copies of y",
+        lambda y: [y.copy() for _ in range(10)],
+        small.response,
+        large.response,
+    )
     files = (header + b"\n" + body * times for times in (1, 10))
     yield _growth("Reading a CSV, 2 columns", lambda text: ll.read_table(io.BytesIO(text)).load("xy"), *files)

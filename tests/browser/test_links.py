@@ -63,7 +63,10 @@ def chart(shared):
 def read(new_module_page):
     """read(links) gives each link's state, or its message."""
     page = new_module_page()
-    page.evaluate(bundle("links", ROOT / "tests/browser/harness/links.ts", flags=("--format=iife",)).text)
+    source = ROOT / "tests/browser/harness/links.ts"
+    page.evaluate(
+        bundle("links", source, flags=("--format=iife",), constants={"IS_OFFLINE_FILE": False}).text
+    )
     return lambda links: page.evaluate("links => Promise.all(links.map(read))", links)
 
 
