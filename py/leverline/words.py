@@ -38,6 +38,11 @@ def count(amount: int, noun: str, plural: str | None = None) -> str:
     return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
 
 
+def cut_to(text: str, most: int) -> str:
+    """At most `most` characters, the last of them an ellipsis if any were lost."""
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def listing(items: Sequence[object], most: int = 6) -> str:
     """'a, b and c', or 'a, b, c and 40 more' past `most` items."""
     shown = [str(item) for item in items[:most]]

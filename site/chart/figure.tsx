@@ -119,8 +119,8 @@ function Marks({ figure }: { figure: Figure }) {
         dots={pixelsOf(frame, dots).reverse()}
         taken={labels.map(({ span }) => span)}
       />
-      {labels.map(({ x, y, text, tone }) => (
-        <Label key={text} x={x} y={y} tone={tone} isRaised={figure.kind === "box"}>
+      {labels.map(({ x, y, text, tone }, index) => (
+        <Label key={index} x={x} y={y} tone={tone} isRaised={figure.kind === "box"}>
           {text}
         </Label>
       ))}

@@ -88,21 +88,14 @@ function Names({ model, further }: { model: ChartModel; further: FurtherCurve[] 
     })),
   ];
   const dots = pixelsOf(frame, scene);
+  const [focus, tag] = [dots[scene.selected], tagOf(scene)];
   // Contour names stay put during a drag, so that only what the drag changes moves.
   const contourNames = useMemo(() => {
     const corridors = curves.slice(0, 2).map(({ pixels }) => pixels);
     return (
-      map && (
-        <CurveLabels
-          curves={mapCurves(frame, map)}
-          dots={dots}
-          focus={dots[scene.selected]}
-          corridors={corridors}
-        />
-      )
+      map && <CurveLabels curves={mapCurves(frame, map)} dots={dots} focus={focus} corridors={corridors} />
     );
   }, [map, frame, !lines.with]);
-  const [focus, tag] = [dots[scene.selected], tagOf(scene)];
   const taken = focus && tag ? [labelSpan(frame, focus, tag, 18)] : [];
   return (
     <>

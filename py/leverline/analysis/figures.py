@@ -92,8 +92,9 @@ def figure(
     )
     named = points.row[marked[:_MOST_LABELS]].tolist()
     ids = [""] * len(named) if id_column is None else id_texts(fit, id_column, named)
-    ids = [text if len(text) <= _LABEL_LETTERS else f"{text[: _LABEL_LETTERS - 1]}…" for text in ids]
-    labels = tuple(text or f"row {row}" for row, text in zip(named, ids, strict=True))
+    labels = tuple(
+        words.cut_to(text, _LABEL_LETTERS) or f"row {row}" for row, text in zip(named, ids, strict=True)
+    )
     dots = cloud(points.x[plain], points.y[plain], points.row[plain], backdrop.x, backdrop.y)
     on_top = Points("matter", points.x[marked], points.y[marked], points.row[marked], labels)
     caption = backdrop.caption if len(points.row) else f"{influence.reason(0)} There is nothing to draw."

@@ -37,8 +37,7 @@ class RankedRows:
         table = {key: values[:most] for key, values in self.to_dict().items()}
         shown = {"row": [str(row) for row in table["row"]]}
         if "id" in table:
-            limit = _MOST_ID_CHARACTERS
-            shown["id"] = [text if len(text) <= limit else text[: limit - 1] + "…" for text in table["id"]]
+            shown["id"] = [words.cut_to(text, _MOST_ID_CHARACTERS) for text in table["id"]]
         shown |= {
             heading: [words.number(value) for value in table[key]] for key, heading in _MEASURES.items()
         }

@@ -111,7 +111,8 @@ def _are_seasons(cells: Cells, index: int) -> bool:
     """2010-11 beside 2011-12 is a pair of years, not a month."""
     if cells.shapes[index] != "0000-00":
         return False
-    first, second = whole_numbers(cells.digits(index)[:4]), whole_numbers(cells.digits(index)[4:])
+    digits = cells.digits(index)
+    first, second = whole_numbers(digits[:4]), whole_numbers(digits[4:])
     return bool(((first + 1) % 100 == second).all() and first.min() < first.max())
 
 

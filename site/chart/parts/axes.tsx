@@ -1,4 +1,4 @@
-import { useFrame } from "./frame";
+import { type Scale, useFrame } from "./frame";
 
 export interface Tick {
   value: number;
@@ -10,7 +10,7 @@ const PIXELS_PER_TICK = { x: 6.5, y: 4.5 };
 const formats: Partial<Record<string, Intl.NumberFormat>> = {};
 
 /** Round ticks, with as many digits as tell them apart. */
-export function ticksOf(scale: { ticks(count: number): number[] }, count: number): Tick[] {
+function ticksOf(scale: Scale, count: number): Tick[] {
   const values = scale.ticks(Math.max(3, count));
   const largest = Math.max(...values.map(Math.abs));
   const notation = largest >= 1e15 || largest < 1e-3 ? "scientific" : largest >= 1e4 ? "compact" : null;

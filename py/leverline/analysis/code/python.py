@@ -4,7 +4,7 @@ from leverline import words
 from leverline.analysis.code.conversions import Conversion
 from leverline.analysis.code.expressions import spell_columns
 from leverline.analysis.code.python_syntax import HELPERS, PythonSpeller, python_text
-from leverline.analysis.code.recipe import DIFFERS, MATCHES, Recipe, Step, packed, script
+from leverline.analysis.code.recipe import DIFFERS, ESCAPED_QUOTE, MATCHES, Recipe, Step, packed, script
 from leverline.model.rule import parse_rule
 from leverline.tables.origin import Origin
 
@@ -88,7 +88,7 @@ def _opened(origin: Origin) -> str:
 def _records(origin: Origin) -> list[str]:
     lines = f"islice(file, {origin.skip}, None)"
     if origin.dialect.has_escapes:
-        lines = rf"""(re.sub(r'(?<!\\)((?:\\\\)*)\\"', r'\1""', line) for line in {lines})"""
+        lines = rf"""(re.sub(r'{ESCAPED_QUOTE}', r'\1""', line) for line in {lines})"""
     if origin.dialect.separator == " ":
         lines = f'(line.replace("\\t", " ").strip(" ") for line in {lines})'
     options = f"delimiter={python_text(origin.dialect.separator)}, skipinitialspace=True"

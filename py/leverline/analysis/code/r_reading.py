@@ -2,7 +2,7 @@
 
 from leverline.analysis.code.conversions import Conversion
 from leverline.analysis.code.r_syntax import RSpeller, r_text
-from leverline.analysis.code.recipe import Recipe, packed
+from leverline.analysis.code.recipe import ESCAPED_QUOTE, Recipe, packed
 from leverline.tables.origin import Origin
 
 _ENCODINGS = {"mac-roman": "macintosh", "euc_jis_2004": "EUC-JP", "shift_jis_2004": "CP932"}
@@ -87,8 +87,7 @@ def _delimited(origin: Origin) -> list[str]:
     )
     separator = origin.dialect.separator
     if origin.dialect.has_escapes and separator != " ":  # Between spaces, scan knows escapes itself.
-        pattern = r_text(r'(?<!\\)((?:\\\\)*)\\"')
-        lines.append(f"""lines <- gsub({pattern}, '\\\\1""', lines, perl = TRUE)""")
+        lines.append(f"""lines <- gsub({r_text(ESCAPED_QUOTE)}, '\\\\1""', lines, perl = TRUE)""")
     if origin.has_stray_quotes:
         mark = " \\t" if separator == " " else f"\\x{ord(separator):02x}"
         pattern = r_text(f'(?<![^{mark}\\n]) *"(?:[^"]++|"")*+"(*SKIP)(*FAIL)|"')

@@ -17,6 +17,8 @@ from leverline.display import printable
 from leverline.tables.origin import Origin, origin
 
 WIDTH = 100
+# A quote after an odd run of backslashes, in a form that both languages read.
+ESCAPED_QUOTE = r'(?<!\\)((?:\\\\)*)\\"'
 MATCHES = "The coefficients match Leverline's."
 DIFFERS = "The coefficients differ from Leverline's. Is this the file that was analysed?"
 

@@ -86,8 +86,7 @@ def index_in(fit: Fit, row: int) -> int | None:
 
 
 def shortened(text: str, most: int = _LONGEST_CELL) -> str:
-    text = text.strip()
-    return text if len(text) <= most else text[: most - 1] + "…"
+    return words.cut_to(text.strip(), most)
 
 
 def _standing(value: float, others: Floats) -> str:

@@ -95,8 +95,7 @@ class Question:
         shown = (rows if len(rows) <= _ROWS_NAMED + spare else rows[:_ROWS_NAMED]).tolist()
         names = [str(row) for row in shown]
         if self.id_column is not None:
-            ids = id_texts(self.fit, self.id_column, shown)
-            ids = [text if len(text) <= _ID_LETTERS else f"{text[: _ID_LETTERS - 1]}…" for text in ids]
+            ids = [words.cut_to(text, _ID_LETTERS) for text in id_texts(self.fit, self.id_column, shown)]
             names = [f"{row} ({text})" if text else row for row, text in zip(names, ids, strict=True)]
         names += [f"{len(rows) - len(shown):,} more"] * (len(rows) > len(shown))
         return f"{'row' if len(rows) == 1 else 'rows'} {words.listing(names, len(names))}"

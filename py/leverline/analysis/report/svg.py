@@ -131,7 +131,7 @@ def _axes(canvas: _Canvas, up_ticks: dict[float, str]) -> Markup:
 
 
 def _fitting(label: str) -> str:
-    return label if len(label) <= 52 else label[:51] + "…"
+    return words.cut_to(label, 52)
 
 
 def _ticks(axis: Axis, most: int) -> dict[float, str]:

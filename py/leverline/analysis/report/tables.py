@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from leverline import words
 from leverline.analysis.comparison import BothWays, flips
 from leverline.analysis.decisions.accounting import RowLedger
+from leverline.analysis.findings.finding import capitalised
 from leverline.analysis.fit_view import fit_view
 from leverline.diagnostics.holdout import Holdout
 from leverline.display import View
@@ -47,9 +48,7 @@ def both_ways_view(outcome: "Outcome") -> View:
 
 def headed(view: View) -> View:
     """The library's headings, which are in lower case, to stand beside the others. t and p are symbols."""
-    return replace(
-        view, header=[name[0].upper() + name[1:] if len(name) > 1 else name for name in view.header]
-    )
+    return replace(view, header=[capitalised(name) if len(name) > 1 else name for name in view.header])
 
 
 def with_error(value: float, error: float) -> str:
