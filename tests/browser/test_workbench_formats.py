@@ -53,7 +53,7 @@ def test_an_uncompressed_spss_file_with_accented_names(bench, tmp_path):
 def test_a_format_with_no_reader_here_is_named_with_the_way_in(ending, name, bench, tmp_path):
     bench.choose(save(tmp_path, ending))
     expect(bench.page.get_by_role("alert").filter(has_text=f"this {name} file")).to_contain_text(
-        "leverline[formats]", timeout=60_000
+        "Leverline's command", timeout=60_000
     )
 
 

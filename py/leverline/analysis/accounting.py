@@ -6,6 +6,7 @@ import numpy as np
 
 from leverline.analysis.applying import Decided
 from leverline.arrays import Integers
+from leverline.display import View, Viewable
 from leverline.formula.design import Design
 
 LABELS = {
@@ -33,14 +34,25 @@ class Entry:
     rows: tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class RowLedger:
+@dataclass(frozen=True, repr=False)
+class RowLedger(Viewable):
     """`read` is `used` plus the counts `left_out`. The `corrected` rows are among the used."""
 
     read: int
     left_out: tuple[Entry, ...]
     used: int
     corrected: int
+
+    def view(self) -> View:
+        counts = [
+            ("Read", self.read),
+            *((one.label, one.count) for one in self.left_out),
+            ("Used", self.used),
+        ]
+        counts += [("Corrected, among the used", self.corrected)] if self.corrected else []
+        return View(
+            "What became of the rows", ["", "rows"], [[label, f"{count:,}"] for label, count in counts]
+        )
 
 
 def row_ledger(design: Design, decided: Decided) -> RowLedger:

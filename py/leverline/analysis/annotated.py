@@ -6,7 +6,8 @@ from typing import Any, Protocol, TextIO
 
 import numpy as np
 
-from leverline.analysis.csv_lines import number_lines, source_lines, text_cells
+from leverline.analysis.csv_lines import source_lines, text_cells
+from leverline.analysis.csv_numbers import number_lines
 from leverline.arrays import NDArray
 from leverline.diagnostics.shortlist import short_list
 from leverline.diagnostics.suspects import suspects
@@ -28,20 +29,22 @@ def write_annotated(
     *,
     coefficient: str | None = None,
     thresholds: Mapping[str, float] | None = None,
-    extra: Mapping[str, Mapping[int, str]] | None = None,
+    extra: Mapping[str, NDArray[Any]] | None = None,
 ) -> None:
-    """Write to a file opened with newline="". `extra` adds columns, as {heading: {row: text}}."""
+    """Write to a file opened with newline="". `extra` adds columns of text, by their headings."""
     fit = fit if isinstance(fit, Fitted) else fit.result
-    table, columns = fit.design.table, diagnostic_columns(fit, coefficient, thresholds)
-    columns |= {heading: by_row(texts, table.n_rows) for heading, texts in (extra or {}).items()}
+    table, columns = fit.design.table, {**diagnostic_columns(fit, coefficient, thresholds), **(extra or {})}
     headings = [*table.source.names, *beside(table.source.names, columns)]
     file.write(",".join(text_cells(headings)) + "\r\n")
-    runs = [list(run) for _, run in groupby(columns.values(), key=lambda values: values.dtype.kind)]
+    runs = [list(run) for _, run in groupby(columns.values(), key=lambda values: values.dtype.kind == "O")]
     start = 0
     for lines in source_lines(table):
         rows = slice(start, start + len(lines))
-        cells = [own for run in runs for own in _cells([values[rows] for values in run])]
-        file.write("\r\n".join(map(",".join, zip(lines, *cells, strict=True))) + "\r\n")
+        parts = [lines, *(part for run in runs for part in _cells([values[rows] for values in run]))]
+        pieces = [b"\r\n"] * (len(lines) * (len(parts) + 1))
+        for place, part in enumerate(parts):
+            pieces[place :: len(parts) + 1] = part
+        file.write(b"".join(pieces).decode(errors="replace"))
         start = rows.stop
 
 
@@ -61,17 +64,12 @@ def diagnostic_columns(
     }
     numbers = np.full((len(measures), table.n_rows), np.nan)
     numbers[:, design.position] = list(measures.values())
-    status = np.full(table.n_rows, "used", dtype=object)
-    for group in design.left_out:
-        status[group.rows - 1] = f"{group.reason}: {group.column}" if group.column else group.reason
-    flags = by_row(_flags(fit, thresholds), table.n_rows)
+    reasons = np.zeros(table.n_rows, np.intp)
+    for number, group in enumerate(design.left_out, 1):
+        reasons[group.rows - 1] = number
+    texts = (f"{one.reason}: {one.column}" if one.column else one.reason for one in design.left_out)
+    status, flags = np.array(["used", *texts], object).take(reasons), _flags(fit, thresholds)
     return {"row": table.row, "status": status, **dict(zip(measures, numbers, strict=True)), "flags": flags}
-
-
-def by_row(texts: Mapping[int, str], n_rows: int) -> NDArray[Any]:
-    column = np.full(n_rows, "", dtype=object)
-    column[np.fromiter(texts, np.intp) - 1] = list(texts.values())
-    return column
 
 
 def beside(taken: Sequence[str], headings: Iterable[str]) -> list[str]:
@@ -84,22 +82,31 @@ def beside(taken: Sequence[str], headings: Iterable[str]) -> list[str]:
     return names[len(taken) :]
 
 
-def _flags(fit: Fitted, thresholds: Mapping[str, float] | None) -> dict[int, str]:
+def _flags(fit: Fitted, thresholds: Mapping[str, float] | None) -> NDArray[Any]:
     influence = fit.influence
-    marked = [
-        ("short_list", short_list(influence).rows),
-        *(("placeholder", odd.rows) for odd in suspects(fit.design)),
-    ]
+    marked = {
+        "short_list": [short_list(influence).rows],
+        "placeholder": [odd.rows for odd in suspects(fit.design)],
+    }
     for name, setting in settings_with(thresholds).items():
-        marked.append((name, fit.design.row[above(influence, name, setting)[1]]))
-    names: dict[int, dict[str, None]] = {}
-    for name, rows in marked:
-        for row in rows.tolist():
-            names.setdefault(row, {})[name] = None
-    return {row: " ".join(own) for row, own in names.items()}
+        marked[name] = [fit.design.row[above(influence, name, setting)[1]]]
+    bits = np.zeros(fit.design.table.n_rows, np.intp)
+    for bit, groups in enumerate(marked.values()):
+        for rows in groups:
+            bits[rows - 1] |= 1 << bit
+    texts = np.empty(1 << len(marked), object)
+    for own in np.flatnonzero(np.bincount(bits)).tolist():
+        texts[own] = " ".join(name for bit, name in enumerate(marked) if own >> bit & 1)
+    return texts.take(bits)
 
 
-def _cells(alike: list[NDArray[Any]]) -> list[Sequence[str]]:
-    if alike[0].dtype.kind == "O":
-        return [text_cells(values.tolist()) for values in alike]
-    return [number_lines(np.column_stack(alike))]
+def _cells(alike: list[NDArray[Any]]) -> list[list[bytes]]:
+    """Each row's cells in these columns, all of text or all of numbers, with their commas in front."""
+    if alike[0].dtype.kind != "O":
+        return [number_lines(alike)]
+    columns = []
+    for texts in map(np.ndarray.tolist, alike):
+        different = list(set(texts))
+        cells = (f",{cell}".encode(errors="replace") for cell in text_cells(different))
+        columns.append(list(map(dict(zip(different, cells, strict=True)).__getitem__, texts)))
+    return columns

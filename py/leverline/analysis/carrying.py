@@ -9,12 +9,13 @@ from leverline.analysis.applying import apply_decisions
 from leverline.analysis.document import VERSION, Analysis, Decision, SourceFile
 from leverline.analysis.identity import encoding_of, for_saving, hash_of, identified
 from leverline.analysis.locating import Locations, locate
+from leverline.display import printable
 from leverline.errors import LeverlineError
 from leverline.formula.tokens import quote_name, quote_text, tokenise
 from leverline.tables.table import Table
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Match:
     """What became of decision `number`, counted from 1. `moved` pairs old row numbers with new ones.
 
@@ -47,6 +48,9 @@ class Match:
             parts.append(f"no certain match for {lost.target}{ids}, kept unplaced")
         parts += [f"row {new} has the id of row {old}, but other values" for old, new in self.changed[:3]]
         return f"{opening}: {'; '.join(parts)}."
+
+    def __repr__(self) -> str:
+        return f"<{printable(self.text)}>"
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
 """A corrected value, read as the other cells of its column were."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -18,9 +21,11 @@ from leverline.tables.options import setting
 from leverline.tables.spellings import MISSING_LABELS, truth
 
 
-def as_cell(column: Column, value: float, reading: Mapping[str, Any]) -> str:
-    """A number as this column would have it written, so that 1.234 is never read back as 1234."""
-    if isinstance(value, bool) or not np.isfinite(value):
+def as_cell(column: Column, value: Any, reading: Mapping[str, Any]) -> str:
+    """A value as this column would have it written, so that 1.234 is never read back as 1234."""
+    if hasattr(value, "__len__"):
+        raise AnalysisError("A correction gives all its rows one value. Decide on each row by itself.")
+    if isinstance(value, Integral) or not isinstance(value, Real | Decimal) or not math.isfinite(value):
         return str(value)
     decimal, text = setting(column, "decimal", reading), number_text(float(value))
     if column.kind == "number" and decimal is None and text[-4:-3] == ".":

@@ -2,25 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import cache
 
 import numpy as np
 
-from leverline.arrays import Integers, Mask, NDArray
+from leverline.arrays import Integers, Mask
 from leverline.tables.scan import chunks
 from leverline.tables.sources.delimited import Delimited
 from leverline.tables.table import Record, Table
-from leverline.tables.tokens import Chunk, needs_quotes, quote
+from leverline.tables.tokens import Chunk, Decode, needs_quotes, quote
 
 # A spreadsheet runs a cell that opens with one of these, even after blanks or in their full-width forms.
 _FORMULA = re.compile(r"[\t\r\n]|[\s\x00-\x1f\ufeff]*[=+\-@＝＋－＠]")
 # Among cells between NULs, one that begins like neither a word nor a plain negative number.
 _ODD_START = re.compile(r"\0(?![\w\0]|-[0-9.]+\0|\Z)")
 _SIGNED_NUMBER = re.compile(r" *[+-][$€£]?[0-9.,' \xa0]*([eE][+-]?[0-9]+ ?)?[%€£]? ?")
-_IS_SAFE_START = np.array(
-    [chr(byte).isalnum() or chr(byte) in "_.$(#<>" for byte in range(128)] + [False] * 128
-)
-_IS_DIGIT = np.array([chr(byte) in "0123456789." for byte in range(256)])
+# In UTF-8, blanks and full-width signs begin with these.
+_ODD_LEAD_BYTES = b"\xc2\xe1\xe2\xe3\xef"
+_IN_NUMBER = np.array([chr(byte) in "0123456789.," for byte in range(256)])
+_VALID_CELL = rb'(?:"[^"]*+(?:""[^"]*+)*+"|[^",\r\n]*+)'
+_VALID_LINE = re.compile(_VALID_CELL + b"(?:," + _VALID_CELL + b")*+")
 _QUOTE, _MINUS, _COMMA = b'"-,'
 _LONGEST_NEGATIVE = 24
 
@@ -40,34 +41,30 @@ def text_cells(cells: Sequence[str]) -> Sequence[str]:
     return list(map(quote, cells)) if needs_quotes(whole) else cells
 
 
-def number_lines(numbers: NDArray[Any]) -> list[str]:
-    """Each row of a matrix as cells. Past 14 digits, Python formats half as fast."""
-    line = ",".join(["%d" if numbers.dtype.kind == "i" else "%.14g"] * numbers.shape[1]) + "\n"
-    text = line * len(numbers) % tuple(numbers.ravel().tolist())
-    return text.replace("nan", "").replace("inf", "Inf").split("\n")[:-1]
-
-
-def source_lines(table: Table) -> Iterator[list[str]]:
-    """Every row of the source as a line of CSV, some thousands at a time. Most lines need only be copied."""
+def source_lines(table: Table) -> Iterator[list[bytes]]:
+    """Every row as a line of CSV in UTF-8, some thousands at a time. Most need only be copied."""
     source, left = table.source, table.n_rows
     if not isinstance(source, Delimited) or not _is_csv_like(source):
         yield from map(_lines, table.iter_records())
         return
-    separator, decode = source.layout.dialect.separator, source.text.decode
-    for _, chunk in chunks(source.text, source.layout):
+    text = source.text
+    for _, chunk in chunks(text, source.layout):
         if not (count := min(len(chunk), left)):
             continue
         left -= count
-        bounds = (chunk.starts[:count].tolist(), chunk.marks[chunk.first + chunk.widths][:count].tolist())
-        lines = [
-            decode(chunk.data[start:end]).replace(separator, ",") for start, end in zip(*bounds, strict=True)
-        ]
-        odd = np.flatnonzero(~_can_be_copied(chunk, source.layout.width)[:count]).tolist()
+        is_standard = chunk.dialect.quotes and chunk.dialect.separator == ","
+        is_odd = (chunk.widths != source.layout.width) | _may_run(chunk, text.decode)
+        lines, has_other_quotes = _with_commas(chunk)
+        for row in np.flatnonzero(has_other_quotes & ~is_odd).tolist():
+            is_odd[row] = not (is_standard and _VALID_LINE.fullmatch(lines[row]))
+        if not (text.is_utf8 or chunk.data.isascii()):
+            lines = [text.decode(line).encode() for line in lines]
+        odd = np.flatnonzero(is_odd).tolist()
         for row, line in zip(
-            odd, _lines(list(map(source.named_cells, chunk.records(odd, decode)))), strict=True
+            odd, _lines(list(map(source.named_cells, chunk.records(odd, text.decode)))), strict=True
         ):
             lines[row] = line
-        yield lines
+        yield lines[:count]
 
 
 def _is_csv_like(source: Delimited) -> bool:
@@ -75,30 +72,69 @@ def _is_csv_like(source: Delimited) -> bool:
     return layout.dialect.separator in ",;\t|" and list(layout.columns.values()) == list(range(layout.width))
 
 
-def _lines(records: list[Record]) -> list[str]:
-    return list(map(",".join, zip(*map(text_cells, zip(*records, strict=True)), strict=True)))
+def _lines(records: list[Record]) -> list[bytes]:
+    columns = map(text_cells, zip(*records, strict=True))
+    return [",".join(cells).encode(errors="replace") for cells in zip(*columns, strict=True)]
 
 
-def _can_be_copied(chunk: Chunk, width: int) -> Mask:
-    """Rows in which every cell surely opens safely, and every quote is one of a pair around a whole cell."""
-    text, dialect = np.frombuffer(chunk.data, np.uint8), chunk.dialect
-    starts, ends = chunk.marks[:-1] + 1, chunk.marks[1:]
-    is_quoted = (text[starts] == _QUOTE) & (text[ends - 1] == _QUOTE) & (ends - starts > 1)
-    is_quoted &= dialect.quotes and dialect.separator == ","
-    starts, lengths = starts + is_quoted, ends - starts - 2 * is_quoted
-    opening = text[starts]
-    is_unsafe = ~_IS_SAFE_START[opening] & (lengths > 0)
-    signed = np.flatnonzero(is_unsafe & (opening == _MINUS) & (lengths <= _LONGEST_NEGATIVE))
-    places = np.arange(1, lengths[signed].max(initial=1))
-    is_number = _IS_DIGIT[text[starts[signed, None] + places]] | (places >= lengths[signed, None])
-    is_unsafe[signed] = ~is_number.all(axis=1)
+def _may_run(chunk: Chunk, decode: Decode) -> Mask:
+    """The rows with a cell that a spreadsheet may take for a formula."""
+    text = np.frombuffer(chunk.data, np.uint8)
+    is_odd_start = _odd_starts(decode(bytes(range(256))))
+    is_odd_or_quote = is_odd_start.copy()
+    is_odd_or_quote[[_QUOTE, *b"\r\n", ord(chunk.dialect.separator)]] = True, False, False, False
+    cells = np.flatnonzero(is_odd_or_quote.take(text.take(chunk.marks[:-1] + 1)))
+    starts, ends = chunk.marks[cells] + 1, chunk.marks[cells + 1]
+    is_quoted = text[starts] == _QUOTE
+    starts, ends = starts + is_quoted, ends - is_quoted
+    is_odd = is_odd_start.take(text[starts])
+    signed = np.flatnonzero((text[starts] == _MINUS) & (ends - starts <= _LONGEST_NEGATIVE))
+    places, ends = starts[signed], ends[signed]
+    is_number = np.ones(len(signed), np.bool_)
+    for step in range(1, (ends - places).max(initial=1)):
+        is_number &= _IN_NUMBER.take(text.take(places + step)) | (places + step >= ends)
+    is_odd[signed] = ~is_number
+    return _in_each_row(chunk, starts[is_odd]) > 0
 
-    def in_each_row(is_counted: Mask) -> Integers:
-        totals = np.flatnonzero(is_counted).searchsorted([chunk.first, chunk.first + chunk.widths])
-        return np.asarray(totals[1] - totals[0])
 
-    special = text == _QUOTE if dialect.separator == "," else (text == _QUOTE) | (text == _COMMA)
-    found = np.flatnonzero(special).searchsorted([chunk.starts, chunk.marks[chunk.first + chunk.widths]])
-    is_plain: Mask = (chunk.widths == width) & (found[1] - found[0] == 2 * in_each_row(is_quoted))
-    is_plain &= in_each_row(is_unsafe) == 0
-    return is_plain
+@cache
+def _odd_starts(characters: str) -> Mask:
+    """For each byte, whether a formula can begin with it. `characters` are all 256, decoded."""
+    return np.array(
+        [byte in _ODD_LEAD_BYTES or bool(_FORMULA.match(f"{one}=")) for byte, one in enumerate(characters)]
+    )
+
+
+def _with_commas(chunk: Chunk) -> tuple[list[bytes], Mask]:
+    """The rows with commas between cells, and which of them have quotes other than a pair around a cell."""
+    data, text = chunk.data, np.frombuffer(chunk.data, np.uint8)
+    starts, ends = chunk.starts, chunk.ends
+    opens, closes = chunk.quoted
+    has_other_quotes = np.zeros(len(chunk), np.bool_)
+    if _QUOTE in data:
+        is_boundary = np.zeros(256, np.bool_)
+        is_boundary[[*b"\r\n", ord(chunk.dialect.separator)]] = True
+        is_whole = (is_boundary.take(text[opens - 1]) | (opens == 0)) & is_boundary.take(text[closes + 1])
+        is_quote = text == _QUOTE
+        if np.count_nonzero(is_quote) != 2 * np.count_nonzero(is_whole):
+            has_other_quotes = _in_each_row(chunk, np.flatnonzero(is_quote)) != 2 * _in_each_row(
+                chunk, opens[is_whole]
+            )
+    if (separator := ord(chunk.dialect.separator)) != _COMMA:
+        marks = chunk.marks
+        is_held = np.zeros(len(marks) + 1, np.bool_)
+        is_held[marks.searchsorted(np.flatnonzero(text == _COMMA))] = True
+        cells = np.flatnonzero(is_held[1:-1] & (text[marks[:-1] + 1] != _QUOTE))
+        quotes = np.column_stack([marks[cells] + 1, marks[cells + 1]]).ravel()
+        changed = text.copy()
+        changed[marks[text[marks] == separator]] = _COMMA
+        data = np.insert(changed, quotes, _QUOTE).tobytes()
+        starts, ends = starts + quotes.searchsorted(starts), ends + quotes.searchsorted(ends, "right")
+    return [
+        data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+    ], has_other_quotes
+
+
+def _in_each_row(chunk: Chunk, places: Integers) -> Integers:
+    """How many of these ascending bytes each row holds."""
+    return np.subtract(places.searchsorted(chunk.ends), places.searchsorted(chunk.starts))

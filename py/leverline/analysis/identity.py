@@ -1,7 +1,7 @@
 """What ties a decision to its record rather than to a row number.
 
 A fingerprint hashes the column names and the record's cells exactly, and guards against a changed row.
-A `RecordKey` finds the record again in a file that was saved anew: it disregards how numbers are written, the
+A `RecordKey` finds the record again in a file that was saved anew: it disregards how values are written, the
 order of the columns, and columns that only count the rows.
 
 Where a file holds the same record several times, a digest adds which of them is meant, as in ":2/3".
@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -28,6 +29,7 @@ from leverline.analysis.document import (
 )
 from leverline.errors import DataError
 from leverline.formula.terms import parse_formula
+from leverline.tables.spellings import MISSING_LABELS
 from leverline.tables.table import Record, Source, Table
 
 Digest = Callable[[Record], str]
@@ -38,6 +40,9 @@ _LONGEST_ID = 200
 _COUNTER_NAME = re.compile(r"unnamed.*|index|level_0|row|rownames|column.?1|v1|x|\.\.\.1|#", re.IGNORECASE)
 # Zeros in front belong to a code, such as 007, so that is not a number here.
 _NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]*|(?=[.,][0-9]))([.,][0-9]*)?([eE][+-]?[0-9]{1,3})?")
+_TIME = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(?:\.\d+)?(?:Z|\+00:?00|([-+]\d\d:\d\d))?")
+_TRUTHS = {"true": "1", "false": "0"}
+_DIGITS = 12  # Of a fraction. Programs save 15 to 17, and differ in the last.
 _known: WeakKeyDictionary[Source, dict[int, str]] = WeakKeyDictionary()
 
 
@@ -148,15 +153,23 @@ def id_reader(names: Sequence[str], id_column: str | None) -> Digest:
     return lambda record: record[place].strip()[:_LONGEST_ID]
 
 
+@lru_cache(maxsize=1 << 16)
 def plain(cell: str) -> str:
-    """One spelling for 150, 150.00 and 1.5e2. Every digit counts, however many there are."""
+    """One spelling for what programs save differently: 150 and 1.5e2, NA and nothing, True and 1, times."""
     cell = cell.strip()
-    if cell.isdigit() or not _NUMBER.fullmatch(cell):
+    if cell.isdigit():
         return cell
+    if not _NUMBER.fullmatch(cell):
+        if time := _TIME.fullmatch(cell):
+            return f"{time[1]} {time[2]}{time[3] or ''}".removesuffix(" 00:00:00")
+        return "" if cell in MISSING_LABELS else _TRUTHS.get(cell.lower(), cell)
     text = cell.replace(",", ".")
     if "e" in text or "E" in text or not text.removeprefix("-")[0].isdigit():
         text = f"{Decimal(text):f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    whole, _, fraction = text.partition(".")
+    if fraction and len(text) > _DIGITS > len(whole):
+        whole, _, fraction = f"{Decimal(f'{float(text):.{_DIGITS}g}'):f}".partition(".")
+    return f"{whole}.{fraction}".rstrip("0").rstrip(".")
 
 
 def counters(table: Table) -> list[str]:

@@ -74,13 +74,18 @@ class AnalysisOutcome:
 
     @cached_property
     def cautions(self) -> tuple[str, ...]:
-        """A warning for each rule that picks rows by the response, and one for unplaced decisions."""
-        decisions = enumerate(self.analysis.decisions, 1)
+        """A warning for each rule that picks rows by the response, or none, and for unplaced decisions."""
+        decisions = list(enumerate(self.analysis.decisions, 1))
         rules = {f"Decision {n}": one.rule for n, one in decisions if one.action != "keep"}
         cautions = [
             f"{subject}: {rule}. {note}"
             for subject, rule in {"The filter": self.analysis.filter, **rules}.items()
             if rule and (note := response_filter_note(self.after.design, rule))
+        ]
+        cautions += [
+            f"Decision {n} has no effect: no row has {one.rule}."
+            for n, one in decisions
+            if one.rule and not self.decided.matched[n - 1]
         ]
         if waiting := len(self.analysis.unplaced):
             cautions.append(
@@ -141,7 +146,7 @@ class AnalysisOutcome:
         rows: Iterable[int] | None = None,
         rule: str | None = None,
         column: str | None = None,
-        value: str | float | None = None,
+        value: object = None,
         reason: str = "",
         overrides: bool = True,
     ) -> "AnalysisOutcome":

@@ -15,11 +15,10 @@ from leverline.analysis.format_1 import reopen
 from leverline.analysis.outcome import evaluate
 from leverline.analysis.parsing import SIZE, parse_analysis
 from leverline.api.fit import Fit
-from leverline.api.frames import snapshot
 from leverline.api.outcome import Outcome
 from leverline.diagnostics.focus import focus_of
 from leverline.formula.rule_constants import check_constants
-from leverline.tables.frames import as_table
+from leverline.tables.frames import as_table, snapshot
 from leverline.tables.read import read_table
 from leverline.tables.table import Progress, Table
 
@@ -37,6 +36,8 @@ def analyse(file: Any, formula: str | None = None, **settings: Any) -> Outcome:
     """
     if isinstance(file, Fit):
         return _analyse_fit(file, formula, settings)
+    if isinstance(file, str) and "~" in file and not isinstance(formula, str | None):
+        raise AnalysisError("The data come first: write analyse(data, formula).")
     header = {"format": FORMAT, "version": VERSION, "file": {"name": _name_of(file)}}
     analysis = parse_analysis({**settings, **header, "formula": formula})
     if analysis.reading and analysis.file.is_frame:
@@ -112,7 +113,7 @@ def replay(
 
 
 def _is_in_memory(data: Any) -> bool:
-    return isinstance(data, Table | Mapping | np.ndarray) or hasattr(data, "columns")
+    return isinstance(data, Table | Mapping | np.ndarray) or hasattr(type(data), "columns")
 
 
 def _read(data: Any, reading: Mapping[str, Any], progress: Progress | None = None) -> Table:

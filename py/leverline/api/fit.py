@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 
 from leverline.adapters.plain_arrays import formula_and_table, predictor_table
-from leverline.api.frames import snapshot, with_columns
+from leverline.api.frames import with_columns
 from leverline.arrays import Floats, Integers
 from leverline.diagnostics.collinearity import Inflation, variance_inflation
 from leverline.diagnostics.effects import ALPHA
@@ -30,7 +30,7 @@ from leverline.models.resistant import ResistantFit
 from leverline.models.view import coefficient_table, fit_notes, fit_view
 from leverline.named import Named
 from leverline.numerics.resistant.methods import ResistantSolution
-from leverline.tables.frames import as_table
+from leverline.tables.frames import as_table, snapshot
 from leverline.tables.table import Table
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""The user's own data frame, kept as it was and handed back with more columns."""
+"""The user's own data frame, handed back with more columns."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,13 +6,6 @@ from typing import Any
 from leverline.display import label_column
 from leverline.formula.labels import has_index
 from leverline.tables.table import Table
-
-
-def snapshot(data: Any) -> Any:
-    """A pandas or polars frame that later sorting in place cannot disturb; None for other data."""
-    if hasattr(data, "columns") and has_index(data):
-        return data.copy(deep=False)
-    return data.clone() if hasattr(type(data), "with_columns") else None
 
 
 def with_columns(frame: Any, table: Table, columns: Mapping[str, Any]) -> Any:

@@ -7,8 +7,8 @@ from leverline.adapters.from_sklearn import read_sklearn
 from leverline.adapters.from_statsmodels import read_statsmodels
 from leverline.adapters.reproduction import Errors, reproduce
 from leverline.api.fit import Fit
-from leverline.api.frames import snapshot
 from leverline.errors import DataError, ModelError
+from leverline.tables.frames import snapshot
 
 
 def from_model(

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any, TextIO
 
 from leverline.analysis.accounting import RowLedger
+from leverline.analysis.annotated import ENCODING
 from leverline.analysis.carrying import Match
-from leverline.analysis.document import Analysis
+from leverline.analysis.document import Analysis, AnalysisError
 from leverline.analysis.outcome import AnalysisOutcome
 from leverline.api.fit import Fit
 from leverline.api.frames import with_columns
@@ -26,6 +28,7 @@ from leverline.export.paper.word import word
 from leverline.export.report.page import report_html
 from leverline.export.report.tables import summary_view
 from leverline.export.review import Review
+from leverline.tables.stored import store
 from leverline.tables.table import Progress, Table
 
 
@@ -89,7 +92,7 @@ class Outcome:
         rows: Iterable[Any] | None = None,
         rule: str | None = None,
         column: str | None = None,
-        value: str | float | None = None,
+        value: object = None,
         reason: str = "",
         overrides: bool = True,
     ) -> "Outcome":
@@ -97,7 +100,7 @@ class Outcome:
 
         rows: numbers from 1, a mask, or a pandas frame's labels (as an Index, if they are numbers).
         action: "keep", "correct" (`column` to `value`), "missing" (`column`), "exclude" or "set_aside".
-        value: a number, or text that is read as the column's own cells are.
+        value: a number or a date, or text that is read as the column's own cells are.
         overrides: False leaves every earlier decision in force, as the workbench does by default.
         """
         return Outcome(
@@ -128,7 +131,7 @@ class Outcome:
 
     def write_data(self, path: str | os.PathLike[str] = DATA_FILE) -> None:
         """The columns in use, as recorded, in the CSV file that a data frame's scripts read."""
-        with open(path, "w", encoding="utf-8", newline="") as file:
+        with self._writing(path, "utf-8") as file:
             write_data(self.result, file)
 
     def methods(self) -> str:
@@ -150,9 +153,17 @@ class Outcome:
         """Your frame, copied, with each row's diagnostics, decision and reason. For a file, those alone."""
         return with_columns(self.frame, self.table, decided_columns(self.result))
 
-    def write_annotated(self, file: TextIO) -> None:
-        """Every row with its diagnostics, decision and reason, as CSV. Open the file with newline=""."""
-        write_decided(self.result, file)
+    def write_annotated(self, file: str | os.PathLike[str] | TextIO) -> None:
+        """Every row with its diagnostics, decision and reason, as CSV. Open a file with newline=""."""
+        with (
+            self._writing(file, ENCODING) if isinstance(file, str | os.PathLike) else nullcontext(file) as out
+        ):
+            write_decided(self.result, out)
+
+    def _writing(self, path: str | os.PathLike[str], encoding: str) -> TextIO:
+        if os.path.isfile(path) and (own := self.table.sha256()) and own == store(path).sha256():
+            raise AnalysisError(f"{path} is the input, which is never overwritten. Choose another name.")
+        return open(path, "w", encoding=encoding, newline="")
 
     def __repr__(self) -> str:
         return summary_view(self.result).text()

@@ -83,12 +83,10 @@ def _replay(options: argparse.Namespace, progress: Progress) -> "Outcome":
 
 
 def _write(name: str, outcome: "Outcome", path: Path, progress: Progress) -> None:
-    from leverline.analysis.annotated import ENCODING
     from leverline.export.catalogue import exported
 
     if name == "annotated":
-        with path.open("w", encoding=ENCODING, newline="") as file:
-            outcome.write_annotated(file)
+        outcome.write_annotated(path)
     else:
         kind = "report" if name == "output" else name
         path.write_bytes(exported(outcome.result, kind, progress.of("Writing the report")))

@@ -4,7 +4,7 @@ from typing import Any, TextIO
 
 import numpy as np
 
-from leverline.analysis.annotated import by_row, diagnostic_columns, write_annotated
+from leverline.analysis.annotated import diagnostic_columns, write_annotated
 from leverline.analysis.document import ACTIONS
 from leverline.analysis.outcome import AnalysisOutcome
 from leverline.arrays import NDArray
@@ -23,29 +23,35 @@ def decided_columns(outcome: AnalysisOutcome) -> dict[str, NDArray[Any]]:
     """The same columns for a data frame, where final numbers stay numbers."""
     fit, table = outcome.after, outcome.decided.table
     columns = diagnostic_columns(fit, outcome.coefficient_in(fit), outcome.analysis.thresholds)
-    columns |= {heading: by_row(texts, table.n_rows) for heading, texts in _decisions(outcome).items()}
+    columns |= _decisions(outcome)
     for name in outcome.decided.edits:
         is_number = table[name].kind == "number"
-        columns[f"{name}_final"] = (
-            table[name].values.copy() if is_number else by_row(_final_texts(outcome, name), table.n_rows)
-        )
+        columns[f"{name}_final"] = table[name].values.copy() if is_number else _final_texts(outcome, name)
     return columns
 
 
-def _final_texts(outcome: AnalysisOutcome, name: str) -> dict[int, str]:
+def _final_texts(outcome: AnalysisOutcome, name: str) -> NDArray[Any]:
     column = outcome.decided.table[name]
-    return {at + 1: column.text(at) for at in np.flatnonzero(~column.missing).tolist()}
+    texts = np.array(column.texts(np.arange(len(column))), object)
+    texts[column.missing] = ""
+    return texts
 
 
-def _decisions(outcome: AnalysisOutcome) -> dict[str, dict[int, str]]:
+def _decisions(outcome: AnalysisOutcome) -> dict[str, NDArray[Any]]:
     decided, decisions = outcome.decided, outcome.analysis.decisions
-    layers = np.array([*decided.edits.values(), decided.standing])
     touched = np.flatnonzero(decided.standing >= 0)
-    extra: dict[str, dict[int, str]] = {"decision": {}, "reason": {}}
-    for row, indices in zip((touched + 1).tolist(), layers[:, touched].T.tolist(), strict=True):
+    layers = np.array([*decided.edits.values(), decided.standing])[:, touched]
+    different, which = np.unique(layers, axis=1, return_inverse=True)
+    actions, reasons = [], []
+    for indices in different.T.tolist():
         own = [decisions[index] for index in sorted(set(indices) - {-1})]
-        extra["decision"][row] = "; ".join(
-            ACTIONS[one.action] + (f" ({one.column})" if one.column else "") for one in own
+        actions.append(
+            "; ".join(ACTIONS[one.action] + (f" ({one.column})" if one.column else "") for one in own)
         )
-        extra["reason"][row] = "; ".join(dict.fromkeys(one.reason for one in own if one.reason))
-    return extra
+        reasons.append("; ".join(dict.fromkeys(one.reason for one in own if one.reason)))
+    codes = np.full(len(decided.standing), -1)
+    codes[touched] = which.ravel()
+    return {
+        heading: np.array([*texts, ""], object).take(codes)
+        for heading, texts in (("decision", actions), ("reason", reasons))
+    }

@@ -180,6 +180,22 @@ def _indicators(call: Call) -> Node:
     return call.node("within", replace(factor, typed=f"i({call.value('x').label}{reference})"), slope)
 
 
+def _is_present(call: Call) -> Node:
+    return call.node("I", replace(call.node("not", call.node("is.na", call.value("x"))), kind="unary"))
+
+
+def _is_among(call: Call) -> Node:
+    listed = call.constants("values") or (call.value("values"),)
+    return call.node("I", replace(call.node("", call.value("x"), *listed), kind="in"))
+
+
+def _is_between(call: Call) -> Node:
+    value = call.value("x")
+    return call.chain(
+        call.chain(value, ">=", call.value("left")), "and", call.chain(value, "<=", call.value("right"))
+    )
+
+
 _STATISTIC = "x * na.rm"
 _IN_BOTH = {
     "mean": Function(_STATISTIC, lambda call: call.node("mean", call.value("x"))),
@@ -189,8 +205,16 @@ _IN_BOTH = {
     "max": Function(_STATISTIC, partial(_quantile, share=1.0)),
     "quantile": Function("x probs|q * na.rm", _quantile),
 }
-METHODS = {**_IN_BOTH, "std": Function("x * ddof", partial(_deviation, ddof=1))}
-"""Those of a pandas column, as in x.mean()."""
+METHODS = {
+    **_IN_BOTH,
+    **dict.fromkeys(["isna", "isnull", "is_null"], _primitive("is.na")),
+    **dict.fromkeys(["notna", "notnull", "is_not_null"], Function("x", _is_present)),
+    **dict.fromkeys(["isin", "is_in"], Function("x values", _is_among)),
+    "between": Function("x left right", _is_between),
+    "abs": _primitive("abs"),
+    "std": Function("x * ddof", partial(_deviation, ddof=1)),
+}
+"""Those of a pandas or polars column, as in x.mean()."""
 _NUMPY = {
     **{ufunc.__name__: _primitive(name) for name, ufunc in TRANSFORMS.items() if ufunc.nin == 1},
     **_IN_BOTH,

@@ -93,6 +93,17 @@ class Column:
         digits = "" if self.spellings is None or abs(value) < LONG_INTEGER else self.spellings[position]
         return digits if spells(digits, value) else number_text(value)
 
+    def texts(self, positions: Sequence[int] | Integers) -> list[str]:
+        """The `text` of many cells, worked out once for each different value."""
+        places = np.asarray(positions, np.intp)
+        if self.spellings is not None or self.utc_offset is not None or self.unreadable:
+            return list(map(self.text, places.tolist()))
+        _, examples, codes = np.unique(
+            self.values[places].view(np.int64), return_index=True, return_inverse=True
+        )
+        texts: list[str] = np.array(list(map(self.text, places[examples].tolist())), object)[codes].tolist()
+        return texts
+
 
 def spells(digits: str, value: float) -> bool:
     """Whether a cell's spelling is of this integer; after a correction it may not be."""

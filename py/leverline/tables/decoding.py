@@ -82,6 +82,10 @@ class Text:
                 encoding, self._is_unsure = detect(b"".join(lines))
                 self._encoding = self._codec = _codec_name(encoding)
 
+    @property
+    def is_utf8(self) -> bool:
+        return self._codec == "utf-8"
+
     def decode(self, raw: bytes) -> str:
         return raw.decode(self._codec, "replace")
 

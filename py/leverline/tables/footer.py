@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -27,6 +28,7 @@ _SUMMARY = re.compile(
     rf"(?:(?P<sum>{_SUM})|(?P<centre>{_CENTRE})|(?P<other>{_OTHER}))\.?(?: ?\(.*\))?:?", re.IGNORECASE
 )
 _SUBTOTAL = re.compile(rf"^(?:{_SUM})\b| total$", re.IGNORECASE)
+_MAY_BE_A_NAME = re.compile(r"total +\w", re.IGNORECASE)  # Total Raisin Bran, or Total East.
 _TOTAL_STEMS = np.frombuffer(b"totasubtsub-gran", np.uint32)
 _TOTAL_ENDING, _LOWER_CASE = np.frombuffer(b"otal    ", np.uint32)
 _FOOTNOTE = re.compile(
@@ -165,6 +167,7 @@ def rows_labelled_total(chunk: Chunk, layout: Layout, decode: Decode, most: int)
     four_bytes = np.ndarray(len(chunk.data) - 3, np.uint32, chunk.data, strides=(1,))
     data = np.frombuffer(chunk.data, np.uint8)
     found: set[int] = set()
+    names: list[int] = []
     for column in {0, label}:
         starts, lengths = chunk.spans(column)
         is_quoted = data.take(starts) == ord('"')
@@ -177,9 +180,27 @@ def rows_labelled_total(chunk: Chunk, layout: Layout, decode: Decode, most: int)
         is_likely = ((four_bytes[starts] | _LOWER_CASE) == _TOTAL_STEMS[:, None]).any(axis=0)
         is_likely |= (four_bytes[ends - 4] | _LOWER_CASE) == _TOTAL_ENDING
         for at in np.flatnonzero(is_likely)[:most]:
-            if _SUBTOTAL.search(decode(chunk.data[starts[at] : ends[at]])):
+            text = decode(chunk.data[starts[at] : ends[at]])
+            if _MAY_BE_A_NAME.match(text):
+                names.append(int(rows[at]))
+            elif _SUBTOTAL.search(text):
                 found.add(int(rows[at]))
-    return sorted(found)[:most]
+    return sorted(found.union(_larger_than_neighbours(chunk, names, layout, decode)))[:most]
+
+
+def _larger_than_neighbours(chunk: Chunk, rows: list[int], layout: Layout, decode: Decode) -> Iterator[int]:
+    """A sum is at least that of the two rows above it, or below it, in half the columns that vary."""
+    if not rows:
+        return
+    top = max(min(rows) - 2, 0)
+    numbers = numbers_in(chunk, slice(top, max(rows) + 3), layout.body, decode, layout.habits.decimal)
+    sizes = np.abs(numbers[:, :, 0])
+    for at in np.array(rows) - top:
+        for others in (sizes[:, max(at - 2, 0) : at], sizes[:, at + 1 : at + 3]):
+            own, parts = sizes[:, at], np.nansum(others, axis=1)
+            is_varied = (np.abs(others - own[:, None]) > 0).any(axis=1)
+            if 2 * np.count_nonzero(is_varied & (own >= 0.99 * parts)) >= max(is_varied.sum(), 1):
+                yield int(at) + top
 
 
 def _label(record: Record, layout: Layout, row: int) -> tuple[int, str | None]:

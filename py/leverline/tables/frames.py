@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from leverline.arrays import Floats
+from leverline.arrays import Floats, Integers
 from leverline.errors import DataError
 from leverline.tables.cells import Cells
 from leverline.tables.column import EPOCH, LONG_INTEGER, TEXT, Column, category, number_text
@@ -27,24 +27,56 @@ def as_table(data: Any) -> Table:
     """Columns are converted, and copied, when first used. Text is read as it would be in a file."""
     if isinstance(data, Table):
         return data
+    if (frame := snapshot(data)) is not None:
+        is_pandas = hasattr(type(frame), "index")
+        keys = frame.columns.tolist() if is_pandas else frame.columns
+        return Table(_Frame(frame, _by_name(keys), len(frame)), frame.index if is_pandas else None)
+    series, index = _aligned({name: data[key] for name, key in _by_name(_keys(data)).items()})
+    return Table(_Frame(series, _by_name(list(series)), _common_length(series)), index)
+
+
+def snapshot(data: Any) -> Any:
+    """A pandas or polars frame that later sorting in place cannot disturb; None for other data."""
+    if hasattr(type(data), "itertuples"):
+        return data.copy(deep=False)
+    return data.clone() if hasattr(type(data), "iter_columns") else None
+
+
+def _keys(data: Any) -> list[Any]:
     if isinstance(data, np.ndarray) and data.dtype.names:
-        keys = list(data.dtype.names)
-    elif isinstance(data, Mapping):
-        keys = list(data)
-    elif hasattr(data, "columns") and hasattr(data, "__len__"):
-        keys = list(data.columns)
-    else:
-        raise DataError(
-            f"The data must be a table, a dict of columns or a data frame, not {type(data).__name__}. "
-            "Open a file with read_table."
-        )
+        return list(data.dtype.names)
+    if isinstance(data, Mapping):
+        return list(data)
+    if hasattr(data, "__len__") and hasattr(data, "columns"):
+        return list(getattr(data, "column_names", data.columns))
+    remedy = "Call its collect() first." if hasattr(data, "collect") else "Open a file with read_table."
+    raise DataError(
+        f"The data must be a table, a dict of columns or a data frame, not {type(data).__name__}. {remedy}"
+    )
+
+
+def _by_name(keys: list[Any]) -> dict[str, Any]:
     if not keys:
         raise DataError("The data have no columns.")
-    ((name, uses),) = Counter(map(str, keys)).most_common(1)
-    if uses > 1:
+    by_name = {str(key): key for key in keys}
+    if len(by_name) < len(keys):
+        ((name, uses),) = Counter(map(str, keys)).most_common(1)
         raise DataError(f"{uses} columns are named '{name}'. Give each its own name.")
-    series, index = _aligned({str(key): data[key] for key in keys})
-    return Table(_Frame(series), index)
+    return by_name
+
+
+def _common_length(series: dict[str, Any]) -> int:
+    first = next(iter(series))
+    for name, values in series.items():
+        is_sequence = hasattr(values, "__len__") and not isinstance(values, str | bytes | Mapping | set)
+        if not is_sequence or getattr(values, "ndim", 1) != 1:
+            raise DataError(f"The column '{name}' must be a list or a one-dimensional array.")
+        if len(values) != len(series[first]):
+            raise DataError(
+                f"The column '{name}' has {len(values):,} values, but '{first}' has "
+                f"{len(series[first]):,}. Give every column the same length."
+            )
+    return len(series[first])
 
 
 def _aligned(series: dict[str, Any]) -> tuple[dict[str, Any], Any]:
@@ -74,22 +106,14 @@ def _aligned(series: dict[str, Any]) -> tuple[dict[str, Any], Any]:
 
 
 class _Frame:
-    def __init__(self, series: dict[str, Any]) -> None:
-        self.names = tuple(series)
-        self._series = series
+    def __init__(self, data: Any, keys: dict[str, Any], n_rows: int) -> None:
+        self.names = tuple(keys)
+        self._data, self._keys, self._n_rows = data, keys, n_rows
         self._columns: dict[str, Column] = {}
-        for name, values in series.items():
-            is_sequence = hasattr(values, "__len__") and not isinstance(values, str | bytes | Mapping | set)
-            if not is_sequence or getattr(values, "ndim", 1) != 1:
-                raise DataError(f"The column '{name}' must be a list or a one-dimensional array.")
-            if len(values) != self.count_rows():
-                raise DataError(
-                    f"The column '{name}' has {len(values):,} values, but '{self.names[0]}' has "
-                    f"{self.count_rows():,}. Give every column the same length."
-                )
+        self._typed: dict[str, Column] = {}
 
     def count_rows(self) -> int:
-        return len(self._series[self.names[0]])
+        return self._n_rows
 
     def notes(self) -> tuple[Note, ...]:
         return ()
@@ -97,18 +121,28 @@ class _Frame:
     def read(self, names: Sequence[str], progress: Progress | None) -> list[Column]:
         for name in names:
             if name not in self._columns:
-                self._columns[name] = _column(name, self._series[name])
+                self._columns[name] = _column(name, self._data[self._keys[name]])
         return [self._columns[name] for name in names]
 
     def records(self, positions: Sequence[int]) -> list[Record]:
-        return list(map(list, zip(*(self._texts(name, positions) for name in self.names), strict=True)))
+        columns = (self._as_typed(name).texts(positions) for name in self.names)
+        return list(map(list, zip(*columns, strict=True)))
 
-    def _texts(self, name: str, positions: Sequence[int]) -> list[str]:
-        try:
-            return list(map(self.read([name], None)[0].text, positions))
-        except DataError:  # Lists and the like cannot be fitted, but must not keep a record from being shown.
-            items = list(self._series[name])
-            return [str(items[position]) for position in positions]
+    def _as_typed(self, name: str) -> Column:
+        """For records, text stays as it was typed. So do lists and the like, which cannot be fitted."""
+        if name not in self._typed:
+            series = self._data[self._keys[name]]
+            try:
+                (column,) = self.read([name], None)
+                is_read = any(note.topic == "type" for note in column.notes)
+                is_text = is_read and column.kind != "boolean" and not isinstance(series, Column)
+            except DataError:
+                is_text = True
+            if is_text:
+                texts, codes = _distinct_labels(series.to_list() if hasattr(series, "to_list") else [*series])
+                column = category(name, codes, ["" if text == "nan" else text for text in texts])
+            self._typed[name] = column
+        return self._typed[name]
 
     def iter_records(self) -> Iterator[list[Record]]:
         positions = range(self.count_rows())
@@ -125,12 +159,15 @@ class _Frame:
 def _column(name: str, series: Any) -> Column:
     if isinstance(series, Column):
         return replace(series, name=name)
-    if str(getattr(series, "dtype", "")).startswith(("category", "Categorical", "Enum")):
+    dtype = getattr(series, "dtype", None)
+    if type(dtype).__name__.startswith(("Categorical", "Enum")):
         return _categorical(name, series)
-    if hasattr(series, "mask") and isinstance(series, np.ndarray):
-        series = series.tolist()  # A masked array: what is masked becomes None.
-    if getattr(getattr(series, "dtype", None), "time_zone", None):
-        series = series.to_list()  # NumPy would drop a polars column's zone.
+    if getattr(dtype, "tz", None) or getattr(dtype, "time_zone", None):
+        return _zoned(name, series)
+    if isinstance(series, np.ndarray):
+        series = series.tolist() if hasattr(series, "mask") else series  # What is masked becomes None.
+    elif isinstance(dtype, np.dtype):
+        series = getattr(series, "values", series)
     try:
         # NumPy would turn the numbers in a list into text, if any text is beside them.
         array = np.asarray(series)
@@ -145,16 +182,29 @@ def _column(name: str, series: Any) -> Column:
     if array.dtype.kind in "iuf":
         return _numbers(name, array.astype(np.float64), series)
     if array.dtype.kind == "M":
-        return Column(
-            name, "date", (array.astype("M8[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
-        )
+        return Column(name, "date", _days(array))
     if array.dtype.kind == "m":
         return Column(name, "number", array.astype("m8[us]") / np.timedelta64(1, "D"), unit="days")
     return _from_objects(name, array.tolist())
 
 
+def _days(times: Any) -> Floats:
+    days: Floats = (np.asarray(times).astype("M8[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+    return days
+
+
+def _zoned(name: str, series: Any) -> Column:
+    if hasattr(series.dtype, "tz"):
+        times = getattr(series, "dt", series)
+        utc, local = times.tz_convert(None), times.tz_localize(None)
+    else:
+        utc, local = series, series.dt.replace_time_zone(None)
+    ahead = np.nan_to_num((np.asarray(local) - np.asarray(utc)) / np.timedelta64(1, "D"))
+    return Column(name, "date", _days(utc), utc_offset=ahead if ahead.any() else None)
+
+
 def _numbers(name: str, values: Floats, items: Any) -> Column:
-    if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) < LONG_INTEGER:
+    if np.fmax.reduce(np.abs(values), initial=0) < LONG_INTEGER:
         return Column(name, "number", values)
     unreadable = {at: str(values[at]) for at in np.flatnonzero(np.isinf(values)).tolist()}
     values[list(unreadable)] = np.nan
@@ -195,9 +245,7 @@ def _from_objects(name: str, items: list[Any]) -> Column:
     if all(issubclass(one, datetime.date) for one in types):
         moments = np.array([_moment(item) if type(item) in types else (np.nan, 0) for item in items])
         return Column(name, "date", moments[:, 0], utc_offset=moments[:, 1] if moments[:, 1].any() else None)
-    code_of: dict[str, int] = {}
-    codes = [code_of.setdefault(item if type(item) is str else _label(item), len(code_of)) for item in items]
-    column = interpret(name, Cells.from_texts(list(code_of), np.array(codes, np.intp), name), {}, Habits())
+    column = interpret(name, Cells.from_texts(*_distinct_labels(items), name), {}, Habits())
     if column.kind != "number" or not numeric:
         return column
     own = np.array([_float(item) if type(item) in numeric else np.nan for item in items])
@@ -208,6 +256,12 @@ def _from_objects(name: str, items: list[Any]) -> Column:
     return replace(
         column, values=np.where(is_own, own, column.values), unreadable=unreadable, notes=tuple(notes)
     )
+
+
+def _distinct_labels(items: list[Any]) -> tuple[list[str], Integers]:
+    labels = [item if type(item) is str else _label(item) for item in items]
+    code_of = {label: code for code, label in enumerate(dict.fromkeys(labels))}
+    return list(code_of), np.fromiter(map(code_of.__getitem__, labels), np.intp, len(labels))
 
 
 def _moment(item: datetime.date) -> tuple[float, float]:

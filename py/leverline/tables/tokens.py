@@ -57,6 +57,10 @@ class Chunk:
     def starts(self) -> Integers:
         return self.marks[self.first] + 1
 
+    @property
+    def ends(self) -> Integers:
+        return self.marks.take(self.first + self.widths)
+
     def spans(self, column: int, rows: slice = slice(None)) -> tuple[Integers, Integers]:
         """The start and length of a column's cells. A row too short to have one gets length 0."""
         before = self.first[rows] + column

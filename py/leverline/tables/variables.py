@@ -147,9 +147,8 @@ def cell_texts(variable: Variable, values: Values, *, with_labels: bool) -> list
         texts = ["" if text == "nan" else text.removesuffix(".0") for text in shortest]
     else:
         column = _plain("", variable, values, _stored_kind(variable))
-        texts = list(map(column.text, range(len(column))))
-    labels = _labels_by_text(variable) if with_labels else {}
-    return [labels.get(text, text) for text in texts]
+        texts = column.texts(np.arange(len(column)))
+    return list(map(_labels_by_text(variable).get, texts, texts)) if with_labels else texts
 
 
 def _stored_kind(variable: Variable) -> Kind:

@@ -1,4 +1,5 @@
 import csv
+import datetime
 import io
 
 import numpy as np
@@ -229,3 +230,33 @@ def test_a_long_id_can_be_corrected_to_its_neighbour():
     outcome = start.decide("correct", rows=[1], column="c", value="9007199254740993003")
     assert outcome.after.table["c"].text(0) == "9007199254740993003"
     assert outcome.decide("keep", rows=[1]).after.table["c"].text(0) == "9007199254740993002"
+
+
+def test_a_rule_that_picks_no_row_is_pointed_out():
+    outcome = ll.analyse(DATASETS / "hills.csv", "time ~ dist").decide("exclude", rule="dist > 280")
+    assert "Decision 1 has no effect: no row has dist > 280." in repr(outcome)
+    assert repr(outcome.decide("exclude", rows=[7]).ledger).split()[-7:] == [
+        *("35", "Excluded", "as", "erroneous", "1", "Used", "34")
+    ]
+
+
+def test_corrections_take_dates_and_long_integers_but_no_list():
+    data = {"day": np.arange(5).astype("M8[D]"), "id": [2**60 + at for at in range(5)], "y": [1, 3, 2, 5, 4]}
+    outcome = ll.analyse(data, "y ~ day")
+    for day in (datetime.date(1970, 2, 1), datetime.datetime(1970, 2, 1), np.datetime64("1970-02-01")):
+        assert outcome.decide("correct", rows=[2], column="day", value=day).after.table["day"].values[1] == 31
+    mended = outcome.decide("correct", rows=[2], column="id", value=2**60 + 9)
+    assert mended.after.table["id"].text(1) == str(2**60 + 9)
+    with pytest.raises(ll.AnalysisError, match="one value"):
+        outcome.decide("correct", rows=[1, 2], column="y", value=[1, 2])
+
+
+def test_annotated_rows_go_to_a_path_but_never_over_the_input(tmp_path):
+    (path := tmp_path / "hills.csv").write_bytes(recorded := (DATASETS / "hills.csv").read_bytes())
+    outcome = ll.analyse(path, "time ~ dist")
+    outcome.write_annotated(tmp_path / "rows.csv")
+    assert ll.read_table(tmp_path / "rows.csv")["leverage"].values.sum() == pytest.approx(2)
+    for write in (outcome.write_annotated, outcome.write_data):
+        with pytest.raises(ll.AnalysisError, match="never overwritten"):
+            write(path)
+    assert path.read_bytes() == recorded

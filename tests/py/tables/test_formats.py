@@ -172,4 +172,4 @@ def test_without_the_extra_the_error_names_the_format_and_the_extra(ending, name
     )
     command = [sys.executable, "-c", code, "check", save(tmp_path, ending), "income ~ age"]
     error = subprocess.run(command, capture_output=True, text=True).stderr
-    assert name in error and 'pip install "leverline[formats]"' in error and "Traceback" not in error
+    assert name in error and 'pip install ".[formats]"' in error and "Traceback" not in error

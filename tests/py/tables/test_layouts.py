@@ -263,3 +263,11 @@ def test_subtotals_are_pointed_out():
 
 def test_an_unlabelled_total_is_pointed_out():
     assert attention(read_table(b"x,y\n1,12\n2,7\n3,31\n4,5\n,55\n"))["total"].rows == (5,)
+
+
+@pytest.mark.parametrize(("sales", "rows"), [("21,6", []), ("63,19", [(4,)])])
+def test_a_name_that_begins_with_total_is_doubted_only_if_its_numbers_could_be_sums(sales, rows):
+    text = f"firm,sales,staff\nEsso,20,5\nShell,25,8\nAgip,18,6\nTotal Europe,{sales}\n"
+    text += "BP,30,9\nAral,35,7\nQ8,12,4\n"
+    notes = read_table(text.encode()).notes
+    assert [note.rows for note in notes if note.topic == "total"] == rows

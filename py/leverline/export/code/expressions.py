@@ -127,6 +127,9 @@ class Speller(ABC):
             text = "".join(
                 sign + self.number(child) for sign, child in zip(signs, node.children, strict=True)
             )
+            if "^" in node.operators and all(child.varies for child in node.children):
+                # In both languages 1^NA and NA^0 are 1, and here they are missing.
+                text += "".join(f" + 0 * {self.number(child)}" for child in node.children)
             can_fail = bool({"/", "^"} & set(node.operators))
         return self.call("defined", text) if can_fail and masks_infinity else text
 
@@ -205,9 +208,13 @@ def spell_columns(design: Design, speller: Speller) -> dict[str, str]:
     coding, formula = design.coding, design.formula
     operands = {label: speller.operand(node) for label, node in formula.variables.items()}
     values = {label: speller.level_values(formula.variables[label]) for label in coding.levels}
+    tolerances = {label: _tolerance(formula.variables[label], speller) for label in coding.levels}
 
     def is_level(label: str, index: int) -> str:
-        return f"({operands[label]} == {values[label][coding.levels[label][index]]})"
+        value = values[label][coding.levels[label][index]]
+        if tolerances[label]:
+            return f"(abs({operands[label]} - {value}) < {tolerances[label]})"
+        return f"({operands[label]} == {value})"
 
     def factor(label: str, index: int | None, used: range | None) -> str:
         if index is None:
@@ -224,6 +231,15 @@ def spell_columns(design: Design, speller: Speller) -> dict[str, str]:
         coded = zip(parts.items(), dummies[tuple(parts)], strict=True)
         expressions[name] = " * ".join(factor(*part, used) for part, used in coded)
     return expressions
+
+
+def _tolerance(node: Node, speller: Speller) -> float:
+    """For levels that are computed fractions, whose last digit depends on the language. Otherwise 0."""
+    column = speller.computed(node)
+    if column.kind != "number" or node.children[0].kind == "column":
+        return 0
+    levels = np.unique(column.values[~column.missing])
+    return float(f"{np.diff(levels).min(initial=1) / 4:.1g}") if (levels % 1).any() else 0
 
 
 def _long_constant(node: Node) -> str:

@@ -33,7 +33,7 @@ rows <- xml2::xml_find_all(sheets[xml2::xml_attr(sheets, "name") == {part}], "./
 repeats <- function(nodes, what) as.numeric(xml2::xml_attr(nodes, what, default = "1"))
 as_text <- function(cell) {{
   stored <- xml2::xml_attrs(cell)[c("value", "date-value", "boolean-value", "time-value")]
-  if (!is.na(stored[2])) return(sub(" 00:00:00", "", sub("T", " ", stored[2])))
+  if (!is.na(stored[2])) return(sub("T", " ", stored[2]))
   if (!is.na(stored[4])) return(sub("PT(.*)H(.*)M(.*)S", "\\\\1:\\\\2:\\\\3", stored[4]))
   paragraphs <- xml2::xml_find_all(cell, "*[local-name() = 'p']", character())
   typed <- paste(xml2::xml_text(paragraphs), collapse = " ")

@@ -12,7 +12,7 @@ from leverline.tables import limits
 from leverline.tables.sources.unpacked import Unpacked, damage_reported, sheet_notes
 from leverline.tables.stored import Stored
 
-_NO_TABLE = re.compile(r"^__MACOSX|(?:^|/)read_?me\.txt$", re.IGNORECASE)
+_NO_TABLE = re.compile(r"^__MACOSX|/$|(?:^|/)read_?me\.txt$", re.IGNORECASE)
 
 
 def member_sizes(stored: Stored) -> dict[str, int]:
@@ -36,7 +36,11 @@ def gunzipped(stored: Stored) -> Stored:
 
 def zip_member(stored: Stored, sizes: dict[str, int], wanted: str | None) -> Unpacked:
     endings = (".csv", ".tsv", ".txt", ".tab", ".dat", ".data")
-    names = [name for name in sizes if name.lower().endswith(endings) and not _NO_TABLE.search(name)]
+    files = [name for name in sizes if not _NO_TABLE.search(name)]
+    # pandas gives the file in data.zip the name data.
+    names = [
+        name for name in files if name.lower().endswith(endings) or (len(files) == 1 and "." not in name)
+    ]
     if not names:
         raise DataError("The zip archive holds no CSV or text table. Unpack it and open the table itself.")
     chosen = wanted or max(names, key=sizes.__getitem__)

@@ -33,13 +33,13 @@ def reading(container: str) -> Iterator[None]:
     except (LeverlineError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
     except ImportError as error:
-        install = 'pip install "leverline[formats]"'
         if sys.platform == "emscripten":
             raise DataError(
                 f"This page cannot read this {name} file. {_TO_CSV[container]}. "
-                f"Or use Leverline's command, which reads it as it is: {install}"
+                "Or use Leverline's command, which reads it as it is."
             ) from error
-        raise DataError(f"Reading {name} files takes an extra. Install it with: {install}") from error
+        install = 'In a clone of Leverline, run pip install ".[formats]".'
+        raise DataError(f"Reading {name} files takes an extra. {install}") from error
     except BaseException as error:  # A panic in Rust is no Exception.
         is_text = isinstance(error, UnicodeError) or "encoding" in str(error) or "character set" in str(error)
         remedy = (
