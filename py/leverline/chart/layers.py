@@ -22,7 +22,7 @@ def layer_fit(name: str, line: Solution | None, x_range: list[float]) -> LayerFi
     if line is None:
         return LayerFit(reason="no fit, as x does not vary")
     try:
-        return _fit(name, line.matrix, line.response, np.array(x_range, dtype=np.float64))
+        return _fit(name, np.asarray(line.matrix), line.response, np.array(x_range, dtype=np.float64))
     except LeverlineError as error:
         return LayerFit(reason=str(error))
 

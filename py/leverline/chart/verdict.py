@@ -37,7 +37,7 @@ def verdict(fit: SceneFit, readouts: dict[ReadoutName, Readout]) -> Verdict:
         sentence = f"{place}, it {'reverses' if reverses else 'takes'} the slope {slopes}."
     elif is_outlier:
         kind, title = "outlier", "Outlier."
-        shift = float(full.response.mean() - rest.predict(full.matrix.mean(axis=0)))
+        shift = float(full.response.mean() - rest.predict(np.mean(full.matrix, axis=0)))
         moves = f"{'lifts' if shift > 0 else 'lowers'} the line by {words.number(abs(shift), 2)}"
         sentence = f"{place}, it {moves} but {slope_effect(readouts, slopes)}."
     else:

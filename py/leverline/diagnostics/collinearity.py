@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leverline.arrays import Floats
+from leverline.numerics.factorise import inverse_triangle
 from leverline.numerics.least_squares import Solution
 
 
@@ -32,7 +33,7 @@ def variance_inflation(solution: Solution, terms: Mapping[str, Sequence[int]]) -
         return ()
     # Square roots of the coefficients' correlation matrix and of its inverse, both triangular.
     root = (solution.inverse_root / solution.unit_errors[:, None])[first:, first:]
-    inverse = np.asarray(np.linalg.inv(root), dtype=np.float64)
+    inverse = inverse_triangle(root)
     plain = (inverse * inverse).sum(axis=0)
     table = []
     for term, columns in terms.items():

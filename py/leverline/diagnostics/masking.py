@@ -19,6 +19,7 @@ from leverline.numerics.least_squares import Solution
 from leverline.numerics.rank import dependent_columns
 from leverline.numerics.resistant.distances import robust_distances
 from leverline.numerics.resistant.methods import fit_resistant
+from leverline.numerics.sparse import take_rows
 from leverline.seeded import Stream
 
 MOST_COEFFICIENTS = 100
@@ -133,7 +134,7 @@ def _remote(solution: Solution, sample: Mask, indices: Integers) -> Mask:
     # The far rows can join the sample only while they are too few to become its bulk.
     is_judged = sample | (len(indices) > np.count_nonzero(sample) // 4)
     is_judged[indices] = True
-    found = robust_distances(solution.matrix.T.compress(is_judged, axis=1).T)
+    found = robust_distances(np.asarray(take_rows(solution.matrix, np.flatnonzero(is_judged))))
     return found.distance.take((np.cumsum(is_judged) - 1)[indices]) > found.cutoff
 
 

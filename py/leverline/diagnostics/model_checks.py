@@ -15,6 +15,7 @@ from leverline.formula.design import Design
 from leverline.models.absorbed import AbsorbedFit
 from leverline.models.protocol import Fitted
 from leverline.numerics.least_squares import solve
+from leverline.numerics.sparse import take_columns
 
 _MOST_COLUMNS = 40
 _FEWEST_DF = 6
@@ -110,7 +111,7 @@ def _variables(fit: Fitted) -> Variables:
     if design.instruments:
         # The second stage with the model's own residuals. Another form would need other instruments.
         response = linear.matrix @ linear.coefficients + linear.residual
-        return Variables(linear.matrix.T, response, linear.weights, linear.has_intercept)
+        return Variables(np.asarray(linear.matrix).T, response, linear.weights, linear.has_intercept)
     numeric = numeric_effects(design)
     crossed = {label for term in design.formula.terms if len(term) > 1 for label in term}
     may_log = [
@@ -124,7 +125,7 @@ def _variables(fit: Fitted) -> Variables:
         and (design.has_intercept or bool(design.absorbed))
         and _is_loggable(design, design.formula.response.label, design.response)
     )
-    data = (linear.matrix.T, linear.response, linear.weights, linear.has_intercept)
+    data = (np.asarray(linear.matrix).T, linear.response, linear.weights, linear.has_intercept)
     return Variables(*data, tuple(numeric), tuple(may_log), may_log_response)
 
 
@@ -135,7 +136,7 @@ def _within(fit: Fitted, whole: Variables) -> tuple[Variables, list[int]]:
     others = [column for column in range(linear.p) if column not in columns]
     root = whole.root_weights
     basis = (
-        solve(linear.matrix[:, others], linear.response, linear.weights, has_intercept=False).basis
+        solve(take_columns(linear.matrix, others), linear.response, linear.weights, has_intercept=False).basis
         if others
         else None
     )

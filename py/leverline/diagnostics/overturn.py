@@ -93,7 +93,7 @@ def overturn(
     if isinstance(aim := goal_of(removable, goal, alpha), str):
         return None
     most = min(max(removable.count // 10, 10), MOST_SEARCHED) if most is None else most
-    finder = Finder(removable, aim, most, Work(effort, fit.design.matrix.shape))
+    finder = Finder(removable, aim, most, Work(effort, removable.shape))
     if effort > QUICK:
         finder.improve(floor=1, share=1.0)
     return finder.result()

@@ -19,14 +19,15 @@ from leverline.models.protocol import Fitted
 from leverline.numerics.factorise import orthonormalise
 from leverline.numerics.least_squares import Solution
 from leverline.numerics.rank import independent_columns
+from leverline.numerics.sparse import SparseMatrix, working_shape
 from leverline.numerics.stability.downdates import Linearised
 from leverline.numerics.stability.levels import Levels
-from leverline.numerics.stability.regression import Regression, categories
+from leverline.numerics.stability.regression import Regression, dummy_codes
 from leverline.numerics.stability.work import Work
 
 # A category with this many levels is quicker to search by its codes than by its columns.
 _MANY_LEVELS = 24
-_MOST_DUMMY_PRODUCTS = 1e8
+_MOST_DUMMY_PRODUCTS, _MOST_SPARSE_PRODUCTS = 1e8, 5e8
 
 
 class Estimate(NamedTuple):
@@ -59,6 +60,11 @@ class Removable:
     def count(self) -> int:
         return self.fit.n if self.by is None else self.by.count
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """What a refit costs, as rows and columns."""
+        return working_shape(self.fit.linear.matrix)
+
     @cached_property
     def estimate(self) -> Estimate:
         return self._estimate_in(self.fit)
@@ -85,7 +91,7 @@ class Removable:
         """The same question of a true refit, and the number that each of its units has here."""
         if not len(units):
             return self, np.arange(self.count)
-        n, p = self.fit.linear.basis.shape
+        n, p = self.shape
         passes = 1 if self.fit.is_least_squares else 4
         work.spend(passes * 600, n * p / 30, passes * 4 * n * p * p)
         refit = self.fit.try_without(self.indices_of(units))
@@ -107,9 +113,14 @@ class Removable:
     @cached_property
     def linearised(self) -> Linearised:
         fit, linear, design = self.fit, self.fit.linear, self.fit.design
+        basis, direction = linear.basis, linear.inverse_root[self.coefficient]
+        if len(columns := self._searched_columns) < linear.p:
+            # What these columns add to the others is spanned by their rows of R⁻¹.
+            axes = np.linalg.qr(linear.inverse_root[columns].T)[0]
+            basis, direction = basis @ axes, direction @ axes
         found = Linearised(
-            basis=linear.basis,
-            direction=linear.inverse_root[self.coefficient],
+            basis=np.asarray(basis),
+            direction=direction,
             residual=linear.weighted_residual,
             leverage=fit.influence.leverage,
             estimate=self.estimate.value,
@@ -123,28 +134,43 @@ class Removable:
         if fit.inference.sandwich:
             found = replace(found, errors="hc3" if fit.model.covariance.name == "hc3" else "sandwich")
         if isinstance(fit, TwoStageFit):
-            unexplained = (fit.matrix - linear.matrix) @ linear.inverse_root
+            unexplained = np.subtract(fit.matrix, linear.matrix) @ linear.inverse_root
             found = replace(found, predictors=linear.basis + unexplained * np.sqrt(_weights(design))[:, None])
         if design.absorbed:
             levels = Levels(_from_zero(self._factors[0]) + 1, _weights(design))
             return found.beside(self._other_effects(levels), levels)
-        if fit.is_least_squares:
-            terms = [
-                own
-                for own in design.terms.values()
-                if len(own) >= _MANY_LEVELS and self.coefficient not in own
-            ]
-            has_constant = design.has_intercept and self.coefficient > 0
-            if factors := categories(design.matrix, terms, has_constant=has_constant):
-                return found.absorbing(Levels(max(factors, key=np.max), _weights(design)))
-        return found
+        return replace(found, levels=Levels(self._category[1], _weights(design))) if self._category else found
+
+    @cached_property
+    def _category(self) -> tuple[list[int], Integers] | None:
+        """The largest category of many levels beside the coefficient: its columns, and its codes."""
+        design = self.fit.design
+        has_constant = design.has_intercept and self.coefficient > 0
+        for own in sorted(design.terms.values(), key=len, reverse=True) if self.fit.is_least_squares else ():
+            if len(own) >= _MANY_LEVELS and self.coefficient not in own:
+                codes = dummy_codes(design.matrix, own, has_constant=has_constant)
+                if codes is not None:
+                    return [0, *own] if has_constant else list(own), codes
+        return None
+
+    @cached_property
+    def _other_columns(self) -> list[int]:
+        return sorted(set(range(self.fit.linear.p)).difference(self._category[0] if self._category else ()))
+
+    @cached_property
+    def _searched_columns(self) -> list[int]:
+        """Where the other columns are hundreds of dummies, the search takes their effects as fixed."""
+        matrix, others = self.fit.linear.matrix, self._other_columns
+        if isinstance(matrix, SparseMatrix) and len(matrix) * len(others) ** 2 > _MOST_SPARSE_PRODUCTS:
+            return sorted({self.coefficient, *matrix.full_places.tolist()}.intersection(others))
+        return others
 
     @property
     def has_exact_downdates(self) -> bool:
         """Whether `linearised` gives the estimate without any set exactly."""
         fit = self.fit
         is_linear = fit.is_least_squares or isinstance(fit, AbsorbedFit) or self._is_just_identified
-        return is_linear and self._has_few_other_levels
+        return is_linear and self._has_few_other_levels and self._searched_columns == self._other_columns
 
     @property
     def has_classical_test(self) -> bool:

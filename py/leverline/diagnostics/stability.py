@@ -112,7 +112,7 @@ class Stability(Viewable):
         if self._removable.why_unprovable("sign") or math.isnan(self.estimate):
             return None
         most = min(max(self.found.size if self.found else self.at_least - 1, _SHORTEST_BAND), self.total - 1)
-        work = Work(_BAND_EFFORT * self._effort, self._removable.fit.design.matrix.shape)
+        work = Work(_BAND_EFFORT * self._effort, self._removable.shape)
         low, high = band(self._removable.regression, max(most, 1), work)
         if self.goal == "sign" and self.estimate > 0:
             low[: self.at_least] = np.maximum(low[: self.at_least], 0)
@@ -175,10 +175,8 @@ def stability(
         raise ModelError(f"An effort of {effort} is not a positive number. The usual is 1; 4 works harder.")
     if most is not None and most < 1:
         raise ModelError(f"With most={most} nothing could be removed. Give 1 or more.")
-    removable, work = (
-        Removable(fit.diagnosed, coefficient, by),
-        Work(effort, fit.design.matrix.shape, progress),
-    )
+    removable = Removable(fit.diagnosed, coefficient, by)
+    work = Work(effort, removable.shape, progress)
     limit = removable.count - 1 if most is None else min(most, removable.count - 1)
     aim, at_least, found, searched = goal_of(removable, goal, alpha), 1, None, 0
     reason = aim if isinstance(aim, str) else removable.why_unprovable(goal)

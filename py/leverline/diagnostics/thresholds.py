@@ -17,7 +17,7 @@ from leverline.arrays import Floats, Integers, read_only
 from leverline.errors import ModelError
 from leverline.models.influence import Influence
 from leverline.numerics.distributions import f_quantile, t_critical, t_two_sided_each
-from leverline.numerics.factorise import blocks
+from leverline.numerics.sparse import product_blocks
 
 DEFAULTS: Mapping[str, float] = MappingProxyType(
     {
@@ -158,8 +158,8 @@ def _largest_pull(influence: Influence) -> Floats:
     solution = influence.solution
     directions = solution.inverse_root / solution.unit_errors[:, None]
     pull = np.empty(len(solution.basis))
-    for block in blocks(len(pull), solution.p):
-        pull[block] = np.square(directions @ solution.basis[block].T).max(axis=0)
+    for block, pulls in product_blocks(solution.basis, directions.T):
+        pull[block] = np.square(pulls).max(axis=1)
     return np.sqrt(_over_one_minus_leverage(pull, influence))
 
 

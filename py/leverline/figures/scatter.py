@@ -44,13 +44,13 @@ def fitted_curve(points: Plane, fit: Fitted) -> FittedCurve:
     design, (across, up) = points.fit.design, axes_of(points)
     x = np.linspace(across.low, across.high, _CURVE_POINTS)
     rows = design.take(np.zeros(len(x), np.intp))
-    matrix = np.tile(np.average(design.matrix, axis=0, weights=design.weights), (len(x), 1))
+    matrix = np.tile(design.mean_row, (len(x), 1))
     columns = list(design.terms[points.basis]) if points.basis else [points.coefficient]
     matrix[:, columns] = design.curve_columns(points.basis, x) if points.basis else x[:, None]
     offset = None if design.offset is None else np.full(len(x), design.offset.mean())
     if design.absorbed:  # No one level stands for all, so the curve goes through the mean of the rows.
         kept = np.isin(design.position, fit.design.position)
-        centre = np.average(design.matrix[kept][:, columns], axis=0, weights=fit.design.weights)
+        centre = np.average(design.matrix[:, columns][kept], axis=0, weights=fit.design.weights)
         level = np.average(fit.design.response, weights=fit.design.weights)
         y = level + (matrix[:, columns] - centre) @ fit.coefficients_like(points.fit)[columns]
     else:

@@ -1,6 +1,7 @@
 """From a formula and a table to a design."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any
 
 from leverline.arrays import all_but
@@ -81,8 +82,12 @@ def _coded(
         left_out=frame.left_out,
         **shared,
     )
-    columns = [(design.response_name, design.response), *zip(design.names, design.matrix.T, strict=True)]
-    check_magnitudes(columns, design.weights, position)
+    numbers = (
+        (name, design.matrix[:, index])
+        for index, name in enumerate(design.names)
+        if coding.parts.get(name, {}).keys() - coding.levels.keys()
+    )
+    check_magnitudes(chain([(design.response_name, design.response)], numbers), design.weights, position)
     return design
 
 

@@ -2,9 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from leverline.formula.syntax import Node
 from leverline.formula.terms import MOST_COLUMNS, Formula, too_many_columns
 from leverline.formula.tokens import quote_name
 from leverline.formula.variables import learn_basis, variable
+from leverline.numerics.sparse import Matrix, SparseMatrix
 from leverline.tables.column import Column
 from leverline.tables.table import Table
 
@@ -25,7 +27,17 @@ MOST_LEVELS = 1000
 MOST_CELLS = 100_000_000
 
 _MANY_LEVELS = 50
+# From this many cells, and about this many dummies, the zeros are worth leaving out.
+_SPARSE_CELLS, _SPARSE_WIDTH = 200_000, 60
 _BOOLEAN = ("FALSE", "TRUE")
+
+
+class _Entries(NamedTuple):
+    """A whole column, or an entry for each of some rows with the column that it falls in."""
+
+    place: int | Integers
+    values: float | Floats | Integers
+    rows: slice | Integers = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,8 +148,8 @@ class Coding:
             return [(f"{label}{at + 1 if len(used) > 1 else ''}", at) for at in used]
         return [(f"{label}{at + 1 if self.is_sum_coded(label, used) else levels[at]}", at) for at in used]
 
-    def matrix(self, values: Mapping[str, Floats | Integers], n: int) -> Floats:
-        """Stored by column. `values` holds each variable's numbers, or its indices into `levels`."""
+    def matrix(self, values: Mapping[str, Floats | Integers], n: int) -> Matrix:
+        """Sparse, or stored by column. `values` holds each variable's numbers, or indices into `levels`."""
         if self.width > MOST_COLUMNS:
             raise too_many_columns(
                 f"{self.width:,}" if self.width < 10**12 else "too many", self._absorbing()
@@ -147,14 +159,13 @@ class Coding:
                 f"{n:,} rows by {self.width:,} model columns is past the limit on matrix cells, "
                 f"{MOST_CELLS:,}. Use fewer terms, levels or rows.{self._absorbing()}"
             )
-        columns = np.empty((self.width, n))
-        start = int(self.formula.has_intercept)
-        columns[:start] = 1
-        for term, dummies in zip(self.formula.terms, self.dummies, strict=True):
-            size = math.prod(len(used) for used in dummies if used is not None)
-            with np.errstate(over="ignore", invalid="ignore"):
-                self._fill(columns[start : start + size], dict(zip(term, dummies, strict=True)), values)
-            start += size
+        with np.errstate(over="ignore", invalid="ignore"):
+            entries = self._entries(values)
+            if n * self.width >= _SPARSE_CELLS and self._is_mostly_dummies:
+                return _sparse(list(entries), n, self.width)
+            columns = np.zeros((self.width, n))
+            for place, entry, rows in entries:
+                columns[place, rows] = entry
         return columns.T
 
     def _absorbing(self) -> str:
@@ -166,38 +177,56 @@ class Coding:
         names = " + ".join(quote_name(self.formula.variables[label].columns[0]) for label in large)
         return f" Or absorb the large categories, as in {self.formula.response.label} ~ x | {names}."
 
-    def _fill(
-        self, block: Floats, term: Mapping[str, range | None], values: Mapping[str, Floats | Integers]
-    ) -> None:
-        """One term's columns, in which the first variable varies fastest.
+    @property
+    def _is_mostly_dummies(self) -> bool:
+        entries = sum(
+            math.prod(
+                len(used)
+                for label, used in zip(term, dummies, strict=True)
+                if used and not self._is_dummy(label, used)
+            )
+            for term, dummies in zip(self.formula.terms, self.dummies, strict=True)
+        )
+        return self.width >= _SPARSE_WIDTH + 4 * entries
+
+    def _is_dummy(self, label: str, used: range) -> bool:
+        return label in self.levels and not self.is_sum_coded(label, used)
+
+    def _entries(self, values: Mapping[str, Floats | Integers]) -> Iterator[_Entries]:
+        """Within a term, the first variable varies fastest.
 
         Dummies put a row's entry into one column, and only the other variables need multiplying out.
         """
-        factors: list[list[tuple[int, Floats | Integers]]] = []
-        dummies, stride = [], 1
-        for label, used in term.items():
-            own = values[label]
-            if used is None:
-                factors.append([(0, own)])
-                continue
-            if label in self.bases:
-                factors.append([(at * stride, one) for at, one in enumerate(self.bases[label].columns(own))])
-            elif self.is_sum_coded(label, used):
-                factors.append([(at * stride, (own == at) * 1.0 - (own == used.stop)) for at in used])
-            else:
-                dummies.append((own.astype(np.intp) - used.start, stride))
-            stride *= len(used)
-        if dummies:
-            block[:] = 0
-            rows = np.flatnonzero(np.logical_and.reduce([codes >= 0 for codes, _ in dummies]))
-            cells = sum(codes[rows] * step for codes, step in dummies)
-        for chosen in itertools.product(*factors):
-            place, numbers = sum(at for at, _ in chosen), [own for _, own in chosen]
-            product = math.prod(numbers[1:], start=numbers[0]) if numbers else None
+        if start := int(self.formula.has_intercept):
+            yield _Entries(0, 1.0)
+        for term, uses in zip(self.formula.terms, self.dummies, strict=True):
+            factors: list[list[tuple[int, Floats | Integers]]] = []
+            dummies, stride = [], 1
+            for label, used in zip(term, uses, strict=True):
+                own = values[label]
+                if used is None:
+                    factors.append([(0, own)])
+                    continue
+                if label in self.bases:
+                    factors.append(
+                        [(at * stride, one) for at, one in enumerate(self.bases[label].columns(own))]
+                    )
+                elif self._is_dummy(label, used):
+                    dummies.append((own.astype(np.intp) - used.start, stride))
+                else:
+                    factors.append([(at * stride, (own == at) * 1.0 - (own == used.stop)) for at in used])
+                stride *= len(used)
             if dummies:
-                block[place + cells, rows] = 1 if product is None else product[rows]
-            else:
-                block[place] = product
+                rows = np.flatnonzero(np.logical_and.reduce([codes >= 0 for codes, _ in dummies]))
+                cells = np.add.reduce([codes[rows] * step for codes, step in dummies])
+            for chosen in itertools.product(*factors) if stride else ():
+                place, numbers = start + sum(at for at, _ in chosen), [own for _, own in chosen]
+                product = math.prod(numbers[1:], start=numbers[0]) if numbers else None
+                if dummies:
+                    yield _Entries(place + cells, 1.0 if product is None else product[rows], rows)
+                elif product is not None:
+                    yield _Entries(place, product)
+            start += stride
 
     def values_in(self, table: Table, rows: Integers, *, is_strict: bool) -> dict[str, Floats | Integers]:
         """The variables of other data, in the form that `matrix` takes. A missing or unseen level is -1."""
@@ -229,6 +258,14 @@ class Coding:
         recoded = np.full(len(rows), -1)
         recoded[is_present] = np.array([known.get(level, -1) for level in levels], np.intp)[codes]
         return recoded
+
+
+def _sparse(entries: list[_Entries], n: int, width: int) -> SparseMatrix:
+    places, values = np.zeros((len(entries), n), np.intp), np.zeros((len(entries), n))
+    for slot, (place, entry, rows) in enumerate(entries):
+        places[slot, rows], values[slot, rows] = place, entry
+    is_full = np.array([isinstance(own.rows, slice) for own in entries])
+    return SparseMatrix(width, places[is_full, 0], values[is_full], places[~is_full], values[~is_full])
 
 
 def code_variables(

@@ -21,17 +21,18 @@ from leverline.formula.model_frame import column_beside, factor_column, offset_o
 from leverline.formula.terms import Formula
 from leverline.numerics.least_squares import Solution, solve
 from leverline.numerics.rank import dependent_columns
+from leverline.numerics.sparse import Matrix, take_columns, take_rows, undefined_at
 from leverline.tables.categories import identities
 from leverline.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Design:
-    """`matrix` is n x p, of full rank and stored by column. `position` indexes the table from 0."""
+    """`matrix` is n x p, of full rank and sparse or stored by column. `position` indexes the table from 0."""
 
     table: Table
     coding: Coding
-    matrix: Floats
+    matrix: Matrix
     response: Floats
     weights: Floats | None
     clusters: tuple[Grouping, ...]
@@ -50,7 +51,7 @@ class Design:
 
     def __post_init__(self) -> None:
         for array in (self.matrix, self.response, self.weights, self.position):
-            if array is not None:
+            if isinstance(array, np.ndarray):
                 array.flags.writeable = False
 
     @property
@@ -73,6 +74,11 @@ class Design:
     def target(self) -> Floats:
         """What the columns have to explain in a linear model: the response less any offset."""
         return self.response if self.offset is None else self.response - self.offset
+
+    @property
+    def mean_row(self) -> Floats:
+        weights = np.ones(len(self.response)) if self.weights is None else self.weights
+        return np.asarray(weights @ self.matrix / weights.sum())
 
     @cached_property
     def row(self) -> Integers:
@@ -159,7 +165,7 @@ class Design:
         """These rows in the same columns, whatever their rank."""
         return replace(
             self,
-            matrix=self.matrix.T.take(indices, axis=1).T,
+            matrix=take_rows(self.matrix, indices),
             response=self.response[indices],
             weights=None if self.weights is None else self.weights[indices],
             clusters=tuple(groups.take(indices) for groups in self.clusters),
@@ -195,18 +201,18 @@ class Design:
     def explain_alone(self, index: int) -> str | None:
         """What a row of leverage 1 has to itself, where a category shows it."""
         for term in self.formula.terms:
-            columns = self.terms.get(":".join(term))
-            if columns and all(label in self.coding.levels for label in term):
-                dummies = self.matrix[:, columns]
-                if np.count_nonzero((dummies == dummies[index]).all(axis=1)) == 1:
+            if ":".join(term) in self.terms and all(label in self.coding.levels for label in term):
+                codes = [self._values[label] for label in term]
+                if np.count_nonzero(np.logical_and.reduce([own == own[index] for own in codes])) == 1:
                     if len(term) > 1:
                         return f"This is the only row with its combination of {words.listing(term)}"
-                    own = np.flatnonzero(dummies[index] > 0)
-                    at = self.coding.parts[self.names[columns[own[0]]]][term[0]] if len(own) else None
-                    without_column = -1 if self.coding.is_sum(term[0]) else 0
-                    level = self.coding.levels[term[0]][without_column if at is None else at]
+                    level = self.coding.levels[term[0]][codes[0][index]]
                     return f"This is the only row in level {level} of {term[0]}"
         return None
+
+    @cached_property
+    def _values(self) -> dict[str, Floats | Integers]:
+        return self.coding.values_in(self.table, self.position, is_strict=False)
 
     def applied_to(self, table: Table, position: Integers | None = None) -> "Design":
         """Other rows in this design's coding, to predict at. A row that it cannot code is NaN.
@@ -221,7 +227,7 @@ class Design:
         for label, own in values.items():
             is_unknown |= own < 0 if label in self.coding.levels else np.isnan(own)
         matrix = self.coding.matrix(values, len(position))
-        matrix[is_unknown] = np.nan
+        matrix = undefined_at(matrix, is_unknown)
         offset = offset_of(formula, table, self.coding.recorded)
         return Design(
             table=table,
@@ -241,7 +247,7 @@ class Design:
             ),
         )
 
-    def columns_of(self, rows: "Design", effects: Callable[[Floats], Floats] | None = None) -> Floats:
+    def columns_of(self, rows: "Design", effects: Callable[[Floats], Floats] | None = None) -> Matrix:
         """This design's columns of rows that have them all.
 
         A row is NaN if it breaks a dependence that held in the fitted rows, since those say nothing about it.
@@ -250,7 +256,7 @@ class Design:
         if rows.names == self.names:
             return rows.matrix
         place = {name: index for index, name in enumerate(rows.names)}
-        matrix = rows.matrix[:, [place[name] for name in self.names]]
+        matrix = take_columns(rows.matrix, [place[name] for name in self.names])
         complete = self.applied_to(self.table, self.position) if effects else self
         for lost in self.aliased:
             if lost.name in place:
@@ -259,7 +265,7 @@ class Design:
                 if effects:
                     fitted = complete._dependence(lost).sum(axis=1)
                     gap, size = gap - effects(fitted), size + np.abs(fitted).max()
-                matrix[np.abs(gap) > 1e-8 * size] = np.nan
+                matrix = undefined_at(matrix, np.abs(gap) > 1e-8 * size)
         return matrix
 
     def _dependence(self, lost: Aliased) -> Floats:
@@ -287,7 +293,7 @@ class Design:
         kept = [index for index in range(p) if index not in dependent]
         return replace(
             self,
-            matrix=self.matrix.T[kept].T,
+            matrix=take_columns(self.matrix, kept),
             names=tuple(self.names[index] for index in kept),
             aliased=(*self.aliased, *name_dependent(dependent, self.names, self.coding.columns)),
         )

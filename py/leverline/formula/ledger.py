@@ -80,6 +80,12 @@ def select_rows(selection: Any, table: Table) -> Mask:
     if isinstance(selection, str):
         check_constants(selection, table, {})
         return rule_mask(selection, table)
+    if hasattr(selection, "columns") and has_index(selection):
+        selection = selection.index  # Some rows of the frame.
+    elif str(getattr(selection, "dtype", "")) in ("Boolean", "boolean", "bool[pyarrow]"):
+        # As in a rule, a comparison with a missing value picks no row.
+        is_polars = hasattr(selection, "fill_null")
+        selection = selection.fill_null(False) if is_polars else selection.fillna(False).astype(bool)
     if isinstance(selection, Iterable) and not hasattr(selection, "__array__"):
         selection = list(selection)
     chosen, n = np.atleast_1d(np.asarray(selection)), table.n_rows

@@ -1,6 +1,6 @@
 """Numbers that doubles cannot fit accurately are refused, by row and column."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -16,7 +16,7 @@ _MOST_TIMES_USUAL = 1e17
 
 
 def check_magnitudes(
-    columns: Sequence[tuple[str, Floats]], weights: Floats | None, position: Integers
+    columns: Iterable[tuple[str, Floats]], weights: Floats | None, position: Integers
 ) -> None:
     if weights is not None:
         _size_bound("weights", weights, position, _LARGEST_WEIGHT)

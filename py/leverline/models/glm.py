@@ -229,6 +229,7 @@ class _OneStepInfluence(Influence):
         fall = np.sqrt(deviance * deviance + self.leverage * self.deletion.rss_drop)
         return read_only(self._over_deleted_sigma(np.copysign(fall, deviance)))
 
-    @cached_property
-    def dfbeta(self) -> Floats:
-        return self.fit.where_determined(super().dfbeta)
+    def _dfbeta(self, coefficients: slice) -> Floats:
+        return (
+            super()._dfbeta(coefficients) + self.fit.where_determined(np.zeros(self.solution.p))[coefficients]
+        )

@@ -4,13 +4,18 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from leverline.arrays import Floats, read_only
 from leverline.models.estimates import Estimates, FTest, Prediction, critical_value
 from leverline.numerics.distributions import f_tail
+from leverline.numerics.factorise import blocks
 from leverline.numerics.least_squares import Solution
+
+if TYPE_CHECKING:
+    from leverline.numerics.sparse import Matrix
 
 # A sandwich's standard error this far below the classical one is only rounding.
 _NO_SPREAD = 1e-11
@@ -79,11 +84,13 @@ class Inference:
         return self.estimates.p_values
 
     def predict(
-        self, rows: Floats, level: float = 0.95, weights: Floats | None = None, offset: Floats | None = None
+        self, rows: "Matrix", level: float = 0.95, weights: Floats | None = None, offset: Floats | None = None
     ) -> Prediction:
         """Bands at rows laid out like the matrix. A new row has weight 1 unless `weights` says otherwise."""
         fitted = self.solution.predict(rows) + (0 if offset is None else offset)
-        std_error = self._spread(self.solution.coordinates(rows))
+        coordinates, std_error = self.solution.coordinates(rows), np.empty(len(rows))
+        for block in blocks(*rows.shape):
+            std_error[block] = self._spread(coordinates[block])
         critical = critical_value(level, self.df)
         scatter = self.solution.sigma**2 / (1.0 if weights is None else weights)
         narrow, wide = critical * std_error, critical * np.sqrt(std_error * std_error + scatter)

@@ -148,15 +148,18 @@ class Influence:
 
         At leverage 1 it is NaN for coefficients that cannot be estimated without the row, and 0 for the rest.
         """
+        return read_only(self._dfbeta(ALL))
+
+    def _dfbeta(self, coefficients: slice) -> Floats:
         solution, deletion = self.solution, self.deletion
-        change = solution.inverse_root @ solution.basis.T
-        needs_row = np.abs(change[:, deletion.alone].T) > _NO_PULL * solution.unit_errors
+        change = solution.inverse_root[coefficients] @ solution.basis.T
+        needs_row = np.abs(change[:, deletion.alone].T) > _NO_PULL * solution.unit_errors[coefficients]
         change *= self.weighted_deleted_residual
         change = change.T
         change[deletion.alone] = np.where(needs_row, np.nan, 0)
         for index, refit in deletion.refits.items():
-            change[index] = refit.dfbeta
-        return read_only(change)
+            change[index] = refit.dfbeta[coefficients]
+        return change
 
     @cached_property
     def dfbetas(self) -> Floats:
@@ -169,9 +172,14 @@ class Influence:
     def without_each(self, coefficient: int, indices: Integers | slice = ALL) -> tuple[Floats, Floats]:
         """One coefficient and its classical standard error without each of these rows in turn."""
         solution, left = self.solution, self.one_minus_leverage[indices]
-        pull = solution.basis[indices] @ solution.inverse_root[coefficient]
+        pull = (solution.basis if indices is ALL else solution.basis[indices]) @ solution.inverse_root[
+            coefficient
+        ]
         if left.min(initial=1) < _SAFE_SHARE:
-            left, dfbeta = np.where(left > 0, left, np.nan), self.dfbeta[indices, coefficient]
+            left, dfbeta = (
+                np.where(left > 0, left, np.nan),
+                self._dfbeta(slice(coefficient, coefficient + 1))[indices, 0],
+            )
         else:
             # The one column of `dfbeta`, without the cost of the other p - 1.
             dfbeta = pull * solution.weighted_residual[indices] / left

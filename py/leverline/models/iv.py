@@ -17,6 +17,7 @@ from leverline.models.protocol import FirstStage, Fitted, Model
 from leverline.numerics.deletion import TRUSTED, Deletion, Refit
 from leverline.numerics.least_squares import Solution, solve
 from leverline.numerics.rank import dependent_columns
+from leverline.numerics.sparse import Matrix
 
 # Where the determinant of a row's downdate is this small, the model cannot do without the row.
 _SINGULAR = 1e-11
@@ -30,6 +31,7 @@ class TwoStage(Model):
             (swept.design, swept.matrix, swept.target) if swept else (design, design.matrix, design.target)
         )
         assert design.instruments
+        columns: Matrix
         if swept:
             instruments, columns = swept.swept(design.instruments)
         else:
@@ -76,7 +78,7 @@ class TwoStageFit(Fitted):
     solution: Solution
     """The second stage, with the residuals of the model itself."""
     reduced_form: Solution
-    matrix: Floats
+    matrix: Matrix
     """The columns as observed, with any factors swept out."""
     within: Within | None
 
@@ -267,7 +269,7 @@ class _TwoStageInfluence(Influence):
     def _downdate(self) -> _Downdate:
         solution, first_stage = self.solution, self.fit.reduced_form.basis
         root = 1.0 if solution.weights is None else np.sqrt(solution.weights)[:, None]
-        r = (self.fit.matrix - solution.matrix) @ solution.inverse_root * root
+        r = np.subtract(self.fit.matrix, solution.matrix) @ solution.inverse_root * root
         x, residual = solution.basis + r, solution.weighted_residual
         unexplained = residual - first_stage @ (residual @ first_stage)
         a = np.einsum("ij,ij->i", x, x) - self._beside_factors

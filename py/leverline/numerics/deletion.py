@@ -83,27 +83,30 @@ def delete_together(solution: Solution, indices: Integers) -> tuple[Floats, Floa
     """
     df = solution.df_residual - len(indices)
     basis, residual = solution.basis[indices], solution.weighted_residual[indices]
-    left, axes = np.linalg.eigh(np.eye(solution.p) - basis.T @ basis)
-    if df < 1 or left[0] < 1e-3:
+    # Fewer rows than columns span few directions, and the others do not change.
+    spans = np.linalg.qr(basis.T)[0] if len(indices) < solution.p // 4 else np.eye(solution.p)
+    left, axes = np.linalg.eigh(np.eye(spans.shape[1]) - (own := basis @ spans).T @ own)
+    if df < 1 or (least := left.min(initial=1)) < 1e-3:
         return None
-    root = axes / np.sqrt(left)
-    pull = residual @ basis @ root
-    rss = solution.rss - float(residual @ residual + pull @ pull)
-    if not rss * left[0] > 1e-6 * solution.rss:
+    pull = residual @ own @ axes / left
+    rss = solution.rss - float(residual @ residual + pull * left @ pull)
+    if not rss * least > 1e-6 * solution.rss:
         return None
-    root, sigma = solution.inverse_root @ root, math.sqrt(rss / df)
-    return solution.coefficients - root @ pull, sigma * np.sqrt((root * root).sum(axis=1)), sigma
+    turned, sigma = solution.inverse_root @ (spans @ axes), math.sqrt(rss / df)
+    variance = solution.unit_errors**2 + (turned * turned) @ (1 / left - 1)
+    return solution.coefficients - turned @ pull, sigma * np.sqrt(variance), sigma
 
 
 def _is_alone(solution: Solution, suspects: Integers) -> Mask:
     matrix = solution.matrix
     if solution.weights is not None and not solution.weights.all():
         counted = solution.weights > 0
-        matrix, suspects = matrix[counted], np.cumsum(counted)[suspects] - 1
+        matrix, suspects = matrix.take(np.flatnonzero(counted), axis=0), np.cumsum(counted)[suspects] - 1
     return indispensable(matrix, suspects, has_intercept=solution.has_intercept)
 
 
 def _without(solution: Solution, index: int) -> Solution:
-    weights = None if solution.weights is None else np.delete(solution.weights, index)
-    matrix, response = np.delete(solution.matrix, index, axis=0), np.delete(solution.response, index)
+    kept = np.delete(np.arange(len(solution.response)), index)
+    weights = None if solution.weights is None else solution.weights[kept]
+    matrix, response = solution.matrix.take(kept, axis=0), solution.response[kept]
     return solve(matrix, response, weights, has_intercept=solution.has_intercept)

@@ -4,10 +4,11 @@ Columns are stored as the rows of a p x n array, so that every pass over the dat
 """
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 
-from leverline.arrays import Floats
+from leverline.arrays import Floats, NDArray
 from leverline.errors import ModelError
 
 # A Cholesky pass loses about as many digits as the largest variance inflation factor has.
@@ -44,21 +45,28 @@ def centred_columns(matrix: Floats, *, has_intercept: bool) -> tuple[Floats, Flo
     return columns, shift
 
 
-def cholesky_root(columns: Floats) -> tuple[Floats, float] | None:
+def cholesky_root(gram: Floats) -> tuple[Floats, float] | None:
     """R⁻¹ from the cross-products of the columns at unit length, and the largest variance inflation.
 
     None if the columns are too close to dependent for cross-products to tell them apart.
     """
-    gram = columns @ columns.T
     length = np.sqrt(gram.diagonal())
     if not length.all():
         return None
     try:
-        root = np.linalg.inv(np.linalg.cholesky(gram / length / length[:, None]).T)
+        root = inverse_triangle(np.linalg.cholesky(gram / length / length[:, None]).T)
     except np.linalg.LinAlgError:
         return None
     inflation = float((root * root).sum(axis=1).max())
     return (root / length[:, None], inflation) if inflation < NEARLY_SINGULAR else None
+
+
+def inverse_triangle(upper: NDArray[Any]) -> Floats:
+    """By halves, since NumPy's inverse cannot skip the zeros."""
+    if (half := len(upper) // 2) < 32:
+        return np.asarray(np.linalg.inv(upper), np.float64)
+    first, last = inverse_triangle(upper[:half, :half]), inverse_triangle(upper[half:, half:])
+    return np.block([[first, -first @ upper[:half, half:] @ last], [np.zeros((len(last), half)), last]])
 
 
 def triangle(columns: Floats) -> Floats:
@@ -81,7 +89,7 @@ def orthonormalise(columns: Floats, check_rank: Callable[[], None]) -> tuple[Flo
     p, n = columns.shape
     total, leverage, worst = np.eye(p), np.empty(n), 1.0
     for attempt in range(_MOST_PASSES):
-        found = cholesky_root(columns)
+        found = cholesky_root(columns @ columns.T)
         if found is None and attempt == 0:
             check_rank()
         root, inflation = found or _householder_root(columns)

@@ -1,11 +1,15 @@
 """Least squares without each group of rows in turn, by one downdate for each."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from leverline.arrays import Floats, Integers, Mask
 from leverline.numerics.deletion import TRUSTED
+
+if TYPE_CHECKING:
+    from leverline.numerics.sparse import Matrix
 
 _BLOCK_CELLS = 2**20
 _NOTHING_LEFT = 1e-11
@@ -20,7 +24,7 @@ class GroupDeletion:
 
 
 def delete_each_group(
-    basis: Floats, residual: Floats, root: Floats, codes: Integers, count: int, *, is_exact: bool
+    basis: "Matrix", residual: Floats, root: Floats, codes: Integers, count: int, *, is_exact: bool
 ) -> GroupDeletion:
     """`root` turns coefficients of the orthonormal `basis` into the model's.
 
@@ -33,23 +37,41 @@ def delete_each_group(
     order, ends = np.argsort(codes.astype(np.min_scalar_type(count)), kind="stable"), np.cumsum(sizes)
     dfbeta, is_trusted = np.zeros((count, len(root))), np.full(count, is_exact)
     for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
-        alike, batch = np.flatnonzero(sizes == size), _BLOCK_CELLS // (width * max(size, width)) + 1
+        alike, batch = np.flatnonzero(sizes == size), _BLOCK_CELLS // (width * size) + 1
         for groups in np.split(alike, range(batch, len(alike), batch)):
             rows = order[ends[groups, None] - size + np.arange(size)]
-            own = basis.T.take(rows, axis=1).transpose(1, 0, 2)
-            gram, score = own @ own.transpose(0, 2, 1), own @ residual[rows][..., None]
-            left = np.eye(width) - gram
-            is_small = np.trace(gram, axis1=1, axis2=2) < 1 - TRUSTED
-            dfbeta[groups[is_small]] = np.linalg.solve(left[is_small], score[is_small])[..., 0] @ root.T
-            for place in np.flatnonzero(~is_small):
-                dfbeta[groups[place]], least = _by_axes(left[place], score[place, :, 0], root)
-                is_trusted[groups[place]] &= least > TRUSTED
+            own = _columns_at(basis, rows.ravel()).reshape(width, *rows.shape).transpose(1, 0, 2)
+            changes, least = _downdates(own, residual[rows][..., None], root)
+            dfbeta[groups] = changes
+            is_trusted[groups] &= least > TRUSTED
     return GroupDeletion(dfbeta, is_trusted)
 
 
-def _by_axes(left: Floats, score: Floats, root: Floats) -> tuple[Floats, float]:
-    shares, axes = np.linalg.eigh(left)
-    is_known = shares > _NOTHING_LEFT
-    change = root @ axes[:, is_known] @ (score @ axes[:, is_known] / shares[is_known])
-    is_lost = np.linalg.norm(root @ axes[:, ~is_known], axis=1) > 1e-6 * np.linalg.norm(root, axis=1)
-    return np.where(is_lost, np.nan, change), float(shares[0])
+def _columns_at(basis: "Matrix", rows: Integers) -> Floats:
+    return basis.T.take(rows, axis=1) if isinstance(basis, np.ndarray) else basis[rows].T
+
+
+def _downdates(own: Floats, residual: Floats, root: Floats) -> tuple[Floats, Floats]:
+    """For a stack of groups, as columns x rows: each one's change, and the least that it leaves known."""
+    spans = None
+    if own.shape[2] < own.shape[1]:
+        # Fewer rows than columns span few directions, and the others do not change.
+        spans, own = map(np.asarray, np.linalg.qr(own))
+    gram, score = own @ own.transpose(0, 2, 1), own @ residual
+    left, least = np.eye(gram.shape[1]) - gram, np.ones(len(own))
+    is_small = np.trace(gram, axis1=1, axis2=2) < 1 - TRUSTED
+    moves, lost = np.empty(score.shape), {}
+    moves[is_small] = np.linalg.solve(left[is_small], score[is_small])
+    for place in np.flatnonzero(~is_small):
+        shares, axes = np.linalg.eigh(left[place])
+        is_known = shares > _NOTHING_LEFT
+        moves[place] = axes[:, is_known] / shares[is_known] @ (axes[:, is_known].T @ score[place])
+        lost[place], least[place] = axes[:, ~is_known], shares[0]
+    changes, lengths = (
+        (moves if spans is None else spans @ moves)[..., 0] @ root.T,
+        np.linalg.norm(root, axis=1),
+    )
+    for place, axes in lost.items():
+        reach = np.linalg.norm(root @ (axes if spans is None else spans[place] @ axes), axis=1)
+        changes[place, reach > 1e-6 * lengths] = np.nan
+    return changes, least

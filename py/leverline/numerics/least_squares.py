@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
@@ -17,6 +18,9 @@ from leverline.numerics.factorise import (
 )
 from leverline.numerics.rank import dependent_columns
 
+if TYPE_CHECKING:
+    from leverline.numerics.sparse import Matrix, SparseMatrix
+
 # The rounding left in a number that was saved with 15 digits, as spreadsheets do.
 _ROUNDING = 2e-15
 
@@ -25,14 +29,14 @@ _ROUNDING = 2e-15
 class Solution:
     """A least-squares fit. With weights, `residual` stays in the response's units; `rss` is weighted."""
 
-    matrix: Floats
+    matrix: "Matrix"
     response: Floats
     weights: Floats | None
     has_intercept: bool
     coefficients: Floats
     residual: Floats
     leverage: Floats
-    basis: Floats
+    basis: "Matrix"
     """Orthonormal, n x p, stored by column: sqrt(weights) * matrix @ inverse_root."""
     inverse_root: Floats
     """Upper triangular, with inverse_root @ inverse_root.T the inverse of X'WX."""
@@ -51,7 +55,8 @@ class Solution:
 
     def __post_init__(self) -> None:
         for array in (self.coefficients, self.residual, self.leverage, self.basis, self.inverse_root):
-            array.flags.writeable = False
+            if isinstance(array, np.ndarray):
+                array.flags.writeable = False
 
     @property
     def p(self) -> int:
@@ -86,11 +91,10 @@ class Solution:
         errors: Floats = np.sqrt((self.inverse_root * self.inverse_root).sum(axis=1))
         return errors
 
-    def predict(self, rows: Floats) -> Floats:
+    def predict(self, rows: "Matrix") -> Floats:
         """Fitted values at rows laid out like `matrix`."""
-        if not self.has_intercept:
-            return rows @ self.coefficients
-        return (rows[..., 1:] - self._shift[1:]) @ self.coefficients[1:] + self._at_shift
+        first = self._at_shift if self.has_intercept else self.coefficients[0]
+        return self._centred(rows) @ np.append(first, self.coefficients[1:])
 
     def cooks_distance_of(self, change: Floats) -> float:
         """How far this change in the coefficients moves the fit, on the scale of Cook's distance."""
@@ -99,13 +103,24 @@ class Solution:
         shift = np.linalg.solve(self.inverse_root, change)
         return float(shift @ shift) / (self.p * self.sigma**2)
 
-    def coordinates(self, rows: Floats) -> Floats:
+    @overload
+    def coordinates(self, rows: Floats) -> Floats: ...
+    @overload
+    def coordinates(self, rows: "SparseMatrix") -> "Matrix": ...
+    def coordinates(self, rows: "Matrix") -> "Matrix":
         """rows @ inverse_root, without its cancellation. A squared length is x'(X'WX)⁻¹x."""
-        return (rows - self._shift) @ self._centred_root
+        centred, root = self._centred(rows), self._centred_root
+        return centred @ root if isinstance(centred, np.ndarray) else replace(centred, times=root)
+
+    def _centred(self, rows: "Matrix") -> "Matrix":
+        # A fit that needed the full array has shifted the dummies too.
+        if isinstance(rows, np.ndarray) or isinstance(self.basis, np.ndarray):
+            return np.asarray(rows) - self._shift
+        return rows.shifted(self._shift)
 
 
 def solve(
-    matrix: Floats, response: Floats, weights: Floats | None = None, *, has_intercept: bool
+    matrix: "Matrix", response: Floats, weights: Floats | None = None, *, has_intercept: bool
 ) -> Solution:
     """Fit finite values. With `has_intercept`, the first column must be all ones.
 
@@ -116,20 +131,17 @@ def solve(
     if n < p:
         raise ModelError(f"{p} coefficients need at least {p} rows, and there are {n}. Use fewer terms.")
 
-    def check_rank() -> None:
-        if dependent_columns(matrix if weights is None else matrix[weights > 0], has_intercept=has_intercept):
-            raise ModelError("On these rows a predictor is constant or determined by the others. Remove it.")
-
-    columns, shift = centred_columns(matrix, has_intercept=has_intercept)
+    root_weights = None if weights is None else np.sqrt(weights)
+    basis, shift, centred_root, leverage, inflation = _factorise(matrix, root_weights, has_intercept)
     level = float(middle(response)) if has_intercept else 0.0
     residual = response - level
-    if weights is not None:
-        root_weights = np.sqrt(weights)
-        columns *= root_weights
+    if root_weights is not None:
         residual *= root_weights
-    centred_root, leverage, inflation = orthonormalise(columns, check_rank)
-    effects = columns @ residual
-    residual -= effects @ columns
+    effects = np.zeros(p)
+    # A sparse basis is only nearly orthonormal, and a second pass takes up what the first one left.
+    for _ in range(1 if isinstance(basis, np.ndarray) else 2):
+        effects += (step := residual @ basis)
+        residual -= basis @ step
     rss = float(residual @ residual)
 
     coefficients = centred_root @ effects
@@ -137,31 +149,57 @@ def solve(
     coefficients[0] -= shift @ coefficients
     inverse_root = centred_root.copy()
     inverse_root[0] -= shift @ centred_root
-    if weights is not None:
-        weightless = np.flatnonzero(weights == 0)
+    if root_weights is not None:
+        weightless = np.flatnonzero(root_weights == 0)
         root_weights[weightless] = 1
         residual /= root_weights
         residual[weightless] = response[weightless] - matrix[weightless] @ coefficients
     solution = Solution(
-        matrix, response, weights, has_intercept, coefficients, residual, leverage, columns.T,
+        matrix, response, weights, has_intercept, coefficients, residual, leverage, basis,
         inverse_root, rss, n - p, False, shift, centred_root, at_shift,
     )  # fmt: skip
 
     # Digits go missing when columns are nearly dependent, or residuals are tiny beside the data.
     offset = (abs(level) + float(np.abs(shift) @ np.abs(coefficients))) / abs(float(centred_root[0, 0]))
     is_tight = rss <= 1e-7 * inflation * float(effects @ effects) + (1e-12 * offset) ** 2
-    return _settle_exactness(_refined(solution)) if is_tight or inflation > WELL_CONDITIONED else solution
+    if not is_tight and inflation <= WELL_CONDITIONED:
+        return solution
+    if not isinstance(matrix, np.ndarray):
+        return solve(np.asarray(matrix), response, weights, has_intercept=has_intercept)
+    return _settle_exactness(_refined(solution, matrix), matrix)
 
 
-def _refined(solution: Solution) -> Solution:
+def _factorise(
+    matrix: "Matrix", root_weights: Floats | None, has_intercept: bool
+) -> tuple["Matrix", Floats, Floats, Floats, float]:
+    """Of the centred, weighted columns: Q, the shifts, R⁻¹, the leverages, and the growth of rounding."""
+
+    def check_rank() -> None:
+        counted = matrix if root_weights is None else matrix.take(np.flatnonzero(root_weights), axis=0)
+        if dependent_columns(counted, has_intercept=has_intercept):
+            raise ModelError("On these rows a predictor is constant or determined by the others. Remove it.")
+
+    if not isinstance(matrix, np.ndarray):
+        centred, shift = matrix.centred(has_intercept=has_intercept)
+        if found := (centred if root_weights is None else centred.scaled(root_weights)).orthonormalised():
+            basis, root, inflation = found
+            return basis, shift, root, basis.squared_lengths(), inflation**0.5
+        check_rank()
+    columns, shift = centred_columns(np.asarray(matrix), has_intercept=has_intercept)
+    if root_weights is not None:
+        columns *= root_weights
+    return (columns.T, shift, *orthonormalise(columns, check_rank))
+
+
+def _refined(solution: Solution, matrix: Floats) -> Solution:
     """Björck's iterative refinement, against the columns as they were given."""
-    split, root = SplitMatrix(solution.matrix), solution.inverse_root
+    split, root = SplitMatrix(matrix), solution.inverse_root
     weights = 1.0 if solution.weights is None else solution.weights
-    spans = solution.basis
+    spans = np.asarray(solution.basis)
     if solution.weights is not None:
         weightless = solution.weights == 0
         spans = spans / np.sqrt(solution.weights + weightless)[:, None]
-        spans[weightless] = solution.coordinates(solution.matrix[weightless])
+        spans[weightless] = solution.coordinates(matrix[weightless])
     coefficients = solution.coefficients
     for _ in range(2):
         start = coefficients
@@ -183,10 +221,10 @@ def _refined(solution: Solution) -> Solution:
     )
 
 
-def _settle_exactness(solution: Solution) -> Solution:
+def _settle_exactness(solution: Solution, matrix: Floats) -> Solution:
     """Call a fit exact if rounding each row's own numbers explains its residuals."""
     weights = np.ones(len(solution.response)) if solution.weights is None else solution.weights
-    magnitudes = np.abs(solution.matrix)
+    magnitudes = np.abs(matrix)
     size = np.abs(solution.response) + magnitudes @ np.abs(solution.coefficients)
     noise = _ROUNDING**2 * float((weights * size * size) @ np.maximum(1 - solution.leverage, 1e-15))
     if solution.df_residual:

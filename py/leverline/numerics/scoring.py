@@ -6,15 +6,19 @@ rows that it predicts perfectly have no weight left, and the other coefficients 
 
 import math
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from leverline.arrays import Floats, Integers, Mask, all_but
 from leverline.errors import ModelError
-from leverline.numerics.factorise import NEARLY_SINGULAR, blocks, centred_columns
+from leverline.numerics.factorise import NEARLY_SINGULAR, blocks, centred_columns, inverse_triangle
 from leverline.numerics.families import Family
 from leverline.numerics.least_squares import Solution, solve
 from leverline.numerics.rank import dependent_columns
+
+if TYPE_CHECKING:
+    from leverline.numerics.sparse import Matrix
 
 _MOST_STEPS = 200
 # Newton's method squares its error, so a step this small in the predictor leaves under 1e-6.
@@ -41,7 +45,7 @@ class Separation:
 @dataclass(frozen=True, eq=False)
 class Likelihood:
     family: Family
-    matrix: Floats
+    matrix: "Matrix"
     response: Floats
     weights: Floats | None
     offset: Floats | None
@@ -51,12 +55,21 @@ class Likelihood:
         weights, offset = (None if own is None else own[rows] for own in (self.weights, self.offset))
         return Likelihood(
             self.family,
-            np.asfortranarray(self.matrix[rows]),
+            np.asfortranarray(self.matrix[rows])
+            if isinstance(self.matrix, np.ndarray)
+            else self.matrix.take(rows),
             self.response[rows],
             weights,
             offset,
             self.has_intercept,
         )
+
+    def centred(self) -> tuple["Likelihood", Floats]:
+        if isinstance(self.matrix, np.ndarray):
+            columns, shift = centred_columns(self.matrix, has_intercept=self.has_intercept)
+            return replace(self, matrix=columns.T), shift
+        matrix, shift = self.matrix.centred(has_intercept=self.has_intercept)
+        return replace(self, matrix=matrix), shift
 
     def predictor(self, coefficients: Floats) -> Floats:
         linear = self.matrix @ coefficients
@@ -90,8 +103,7 @@ class Likelihood:
 
 def maximise(likelihood: Likelihood, start: Floats | None = None) -> tuple[Solution, Separation | None]:
     """The working problem at the maximum, and the separation if there is no finite one."""
-    columns, shift = centred_columns(likelihood.matrix, has_intercept=likelihood.has_intercept)
-    centred = replace(likelihood, matrix=columns.T)
+    centred, shift = likelihood.centred()
     start = _from_sample(centred) if start is None else np.append(start[0] + shift @ start, start[1:])
     # A start from other rows serves only if it is near: one wild row more or less can put it anywhere.
     found = None if start is None else _climb(centred, start, longest_first_step=_NEAR)
@@ -103,8 +115,7 @@ def maximise(likelihood: Likelihood, start: Floats | None = None) -> tuple[Solut
     predictor, coefficients, perfect = found
     if perfect is None:
         return likelihood.linearised(predictor), None
-    is_other = all_but(perfect, len(predictor))
-    free, lost = _free_directions(likelihood.matrix[is_other], likelihood.has_intercept)
+    free, lost = _free_directions(likelihood, all_but(perfect, len(predictor)))
     return likelihood.linearised(predictor), Separation(
         perfect, coefficients[lost] @ free, (free != 0).any(axis=0), free
     )
@@ -162,17 +173,21 @@ def _from_sample(likelihood: Likelihood) -> Floats | None:
 
 def _step(likelihood: Likelihood, predictor: Floats) -> tuple[Floats, float]:
     """From cross-products, since the next step corrects what they lose; and their variance inflation."""
-    n, p = likelihood.matrix.shape
-    gram, gradient = np.zeros((p, p)), np.zeros(p)
-    for block in blocks(n, p // 2):
-        score, information = likelihood.working(predictor, block, is_observed=True)
-        gradient += score @ likelihood.matrix[block]
-        columns = likelihood.matrix[block].T * np.sqrt(information)
-        gram += columns @ columns.T
+    matrix, (n, p) = likelihood.matrix, likelihood.matrix.shape
+    if isinstance(matrix, np.ndarray):
+        gram, gradient = np.zeros((p, p)), np.zeros(p)
+        for block in blocks(n, p // 2):
+            score, information = likelihood.working(predictor, block, is_observed=True)
+            gradient += score @ matrix[block]
+            columns = matrix[block].T * np.sqrt(information)
+            gram += columns @ columns.T
+    else:
+        score, information = likelihood.working(predictor, slice(None), is_observed=True)
+        gram, gradient = matrix.gram(information), score @ matrix
     scale = np.sqrt(gram.diagonal())
     # The ridge stills the directions in which no row has any weight left.
-    root = np.linalg.inv(np.linalg.cholesky(gram / scale / scale[:, None] + _RIDGE * p * np.eye(p)))
-    return (root @ (gradient / scale)) @ root / scale, float((root * root).sum(axis=0).max())
+    root = inverse_triangle(np.linalg.cholesky(gram / scale / scale[:, None] + _RIDGE * p * np.eye(p)).T)
+    return root @ ((gradient / scale) @ root) / scale, float((root * root).sum(axis=1).max())
 
 
 def _safe_share(likelihood: Likelihood, predictor: Floats, moves: Floats) -> float:
@@ -183,15 +198,15 @@ def _safe_share(likelihood: Likelihood, predictor: Floats, moves: Floats) -> flo
     return share
 
 
-def _free_directions(matrix: Floats, has_intercept: bool) -> tuple[Floats, list[int]]:
+def _free_directions(likelihood: Likelihood, rows: Mask) -> tuple[Floats, list[int]]:
     """As rows, the directions in which these rows do not move; and the dependent column of each."""
-    lost, p = dependent_columns(matrix, has_intercept=has_intercept), matrix.shape[1]
+    matrix = likelihood.matrix.take(np.flatnonzero(rows), axis=0)
+    lost, p = dependent_columns(matrix, has_intercept=likelihood.has_intercept), matrix.shape[1]
     return np.eye(p)[list(lost)] - np.array(list(lost.values())).reshape(-1, p), list(lost)
 
 
 def _separated(likelihood: Likelihood, is_perfect: Mask) -> Integers | None:
     """The perfectly predicted rows that alone speak for some direction of the coefficients."""
-    matrix = likelihood.matrix
-    free = _free_directions(matrix[~is_perfect], likelihood.has_intercept)[0].T
+    matrix, free = likelihood.matrix[is_perfect], _free_directions(likelihood, ~is_perfect)[0].T
     is_moved = np.abs(matrix @ free) > _ONLY_ROUNDING * (np.abs(matrix) @ np.abs(free))
-    return np.flatnonzero(is_perfect & is_moved.any(axis=1)) if free.size else None
+    return np.flatnonzero(is_perfect)[is_moved.any(axis=1)] if free.size else None

@@ -174,7 +174,7 @@ class HeldRow:
     def _others(self) -> tuple[Solution, Floats, float, float]:
         """The fit without the row, the mean row, and where that lies in the plane: its level and middle."""
         design, plane = self._fit.design, self._plane
-        centre = np.average(design.matrix, axis=0, weights=design.weights)
+        centre = design.mean_row
         level = line_through(plane, 0.0).intercept - float(self._fit.linear.predict(centre))
         middle = float(np.average(plane.x, weights=design.weights))
         return self._fit.without(np.array([self._index])).linear, centre, level, middle
@@ -214,7 +214,7 @@ class HeldRow:
 
 
 def _moved(design: Design, index: int, shifts: Mapping[str, float], up: float) -> Design:
-    matrix, response = design.matrix.copy(order="F"), design.response.copy()
+    matrix, response = np.array(design.matrix, order="F"), design.response.copy()
     matrix[index] += [shifts.get(name, 0.0) for name in design.names]
     response[index] += up
     instruments = design.instruments and _moved(design.instruments, index, shifts, up)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from leverline.models.protocol import Fitted
+from leverline.numerics.factorise import inverse_triangle
 
 MATCHES = "The coefficients and standard errors match Leverline's."
 MATCHES_WITHOUT_ERRORS = "The coefficients match Leverline's."
@@ -45,8 +46,7 @@ def success_message(results: dict[str, Expected]) -> str:
 def condition_number(fit: Fitted, *, scaled: bool) -> float:
     """An estimate for the design. If `scaled`, the columns' units do not count."""
     solution = fit.linear
-    weights = np.ones(solution.n) if solution.weights is None else solution.weights
-    lengths = np.sqrt([weights @ column**2 for column in solution.matrix.T])
+    lengths = np.linalg.norm(inverse_triangle(solution.inverse_root), axis=0)
     return float(((lengths if scaled else lengths.max()) * solution.unit_errors).max())
 
 

@@ -7,7 +7,8 @@ t², its pull is u t² and the slope of that pull is t (5 t - 4).
 import numpy as np
 
 from leverline.arrays import Floats
-from leverline.numerics.resistant.problem import residuals
+from leverline.numerics.resistant.problem import Columns, residuals
+from leverline.numerics.resistant.sparse_steps import conjugate_step
 from leverline.numerics.resistant.steps import solve_step, weighted_gram
 
 _TRUST_RADIUS = 0.1
@@ -43,7 +44,7 @@ def _cutoff_factor(t: Floats, p: int) -> Floats:
 
 
 def descend(
-    columns: Floats,
+    columns: Columns,
     response: Floats,
     fits: Floats,
     cutoff: Floats,
@@ -65,12 +66,10 @@ def descend(
         weight = np.multiply(t, t, out=slopes[0])
         np.multiply(t, 5 * t - 4, out=slopes[1])
         gradient = (weight * residual) @ columns.T
-        grams = weighted_gram(columns, slopes)
-        moves = solve_step(grams, gradient)
+        moves, length = _moves(columns, slopes, gradient)
         descent = np.vecdot(moves, gradient)
         room = n * cutoff[:, 0] ** 2
-        length = np.abs(np.vecdot(moves[1], np.vecdot(grams[0], moves[1][:, None]))) / room
-        shorten = _TRUST_RADIUS / np.sqrt(np.maximum(length, _TRUST_RADIUS**2))
+        shorten = _TRUST_RADIUS / np.sqrt(np.maximum(length / room, _TRUST_RADIUS**2))
         moves[1] *= np.copysign(shorten, descent[1])[:, None]
         trials = fits + moves
         trial_residual = residuals(columns, response, trials)
@@ -89,3 +88,15 @@ def descend(
         if settled:
             return fits, cutoff, True
     return fits, cutoff, False
+
+
+def _moves(columns: Columns, slopes: Floats, gradient: Floats) -> tuple[Floats, Floats]:
+    """Both steps for each fit, and the weighted sum of squares by which Newton's moves the fitted values."""
+    if isinstance(columns, np.ndarray):
+        grams = weighted_gram(columns, slopes)
+        moves = solve_step(grams, gradient)
+        return moves, np.abs(np.vecdot(moves[1], np.vecdot(grams[0], moves[1][:, None])))
+    moves = np.array(
+        [[conjugate_step(columns.T, *own) for own in zip(kind, gradient, strict=True)] for kind in slopes]
+    )
+    return moves, np.vecdot(slopes[0], np.square(moves[1] @ columns))

@@ -25,7 +25,7 @@ _MOST_STEPS = 5000
 def fit_huber(problem: Problem, with_errors: bool, tuning: float = 1.345) -> Estimate:
     """Rows more than `tuning` scales from the fit pull with a constant force."""
     start = solve(problem.columns.T, problem.response, has_intercept=False)
-    basis, to_coefficients = start.basis.T, start.inverse_root
+    basis, to_coefficients = np.asarray(start.basis).T, start.inverse_root
     coefficients = start.coefficients
     p, n = basis.shape
     identity = np.eye(p)

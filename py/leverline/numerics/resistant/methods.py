@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from leverline.numerics.resistant.ransac import fit_ransac
 from leverline.numerics.resistant.steps import exact_estimate
 from leverline.numerics.resistant.theil_sen import fit_theil_sen, require_one_predictor
 from leverline.words import count, listing
+
+if TYPE_CHECKING:
+    from leverline.numerics.sparse import Matrix
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class ResistantSolution:
 
 def fit_resistant(
     method: str,
-    matrix: Floats,
+    matrix: "Matrix",
     response: Floats,
     weights: Floats | None = None,
     *,
@@ -97,7 +100,9 @@ def fit_resistant(
     _require_enough_rows(n if used_weights is None else len(used_weights), p)
 
     factor = _row_factor(method, used_weights)
-    problem = standardize(matrix[rows], response[rows], factor, has_intercept)
+    # Only MM can work without the zeros.
+    matrix = matrix if method == "mm" and used is None else np.asarray(matrix)
+    problem = standardize(matrix if used is None else matrix[used], response[rows], factor, has_intercept)
     estimate = _estimate(method, problem, used_weights, with_errors, options)
 
     coefficients = problem.transform @ estimate.coefficients + problem.shift
@@ -166,7 +171,7 @@ def _row_factor(method: str, weights: Floats | None) -> Floats | None:
 def _estimate(
     method: str, problem: Problem, weights: Floats | None, with_errors: bool, options: dict[str, Any]
 ) -> Estimate:
-    p, n = problem.columns.shape
+    p, n = problem.stored.shape
     if n == p:
         return exact_estimate(
             problem, solve(problem.columns.T, problem.response, has_intercept=False).coefficients

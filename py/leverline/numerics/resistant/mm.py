@@ -9,7 +9,8 @@ import numpy as np
 from leverline.arrays import Floats
 from leverline.numerics.resistant.bisquare import closeness, descend, solve_cutoff
 from leverline.numerics.resistant.candidates import DEFAULT_SEED, candidate_fits, search_rows
-from leverline.numerics.resistant.problem import Estimate, Problem, residuals
+from leverline.numerics.resistant.problem import Columns, Estimate, Problem, residuals, unit_rows
+from leverline.numerics.resistant.sparse_steps import rough_median_fit
 from leverline.numerics.resistant.steps import (
     exact_estimate,
     majority_residual,
@@ -37,11 +38,11 @@ def fit_mm(problem: Problem, with_errors: bool, seed: int = DEFAULT_SEED) -> Est
     scale = s_cutoff / _S_TUNING
     cutoff = np.array([[_M_TUNING * scale]])
     fits, _, converged = descend(
-        problem.columns, problem.response, start[None], cutoff, _MOST_STEPS, noise, rescale=False
+        problem.stored, problem.response, start[None], cutoff, _MOST_STEPS, noise, rescale=False
     )
     residual = problem.residual(fits[0])
     covariance = (
-        _covariance(problem.columns, residual, problem.residual(start), scale) if with_errors else None
+        _covariance(problem.stored, residual, problem.residual(start), scale) if with_errors else None
     )
     row_weights = closeness(residual, _M_TUNING * scale) ** 2
     return Estimate(fits[0], scale, row_weights, covariance, converged and s_converged)
@@ -49,10 +50,9 @@ def fit_mm(problem: Problem, with_errors: bool, seed: int = DEFAULT_SEED) -> Est
 
 def _s_estimate(problem: Problem, seed: int) -> tuple[Floats, float, bool]:
     """The fit with the least scale and its cutoff: many candidates take two steps, a few go on."""
-    p, n = problem.columns.shape
-    columns, response = search_rows(problem, seed)
+    p, n = problem.stored.shape
+    columns, response, fits = _starts(problem, seed)
     noise = 10 * problem.response_noise
-    fits = candidate_fits(columns, response, seed)
     keep = max(_FINALISTS, min(10 * p, 100, 2 * 10**7 // (p * p * len(response))))
     fits, cutoff = _most_promising(columns, response, fits, keep, noise)
     converged = True
@@ -66,7 +66,7 @@ def _s_estimate(problem: Problem, seed: int) -> tuple[Floats, float, bool]:
         # A sample cannot choose between two different fits of about the same scale.
         gaps = np.abs((fits - fits[0]) @ columns)
         rivals = [k for k in range(1, len(fits)) if median(gaps[k]) > cutoff[0, 0] / 2]
-        columns, response = problem.columns, problem.response
+        columns, response = problem.stored, problem.response
         fits, cutoff = _most_promising(columns, response, fits[[0, *rivals[:1]]], 2, noise)
         if cutoff[0, 0] > noise:
             fits, cutoff, converged = descend(
@@ -76,8 +76,19 @@ def _s_estimate(problem: Problem, seed: int) -> tuple[Floats, float, bool]:
     return fits[winner], float(cutoff[winner, 0]), converged
 
 
+def _starts(problem: Problem, seed: int) -> tuple[Columns, Floats, Floats]:
+    """The columns and response on which to compare some first fits, and those fits."""
+    if isinstance(problem.stored, np.ndarray):
+        columns, response = search_rows(problem, seed)
+        return columns, response, candidate_fits(columns, response, seed)
+    # Among hundreds of levels no subset is free of outliers. Rows of one length have no leverage to abuse.
+    factor = unit_rows(problem.stored)
+    start = rough_median_fit(problem.stored.T.scaled(factor), problem.response * factor)
+    return problem.stored, problem.response, start[None]
+
+
 def _most_promising(
-    columns: Floats, response: Floats, fits: Floats, keep: int, noise: float
+    columns: Columns, response: Floats, fits: Floats, keep: int, noise: float
 ) -> tuple[Floats, Floats]:
     """The fits with the least median residual, and their cutoffs; just one if it is exact."""
     p = len(columns)
@@ -89,7 +100,7 @@ def _most_promising(
     return fits[best], solve_cutoff(residual[best], _CUTOFF_PER_MEDIAN * widths[best, None], p, 0.05)
 
 
-def _covariance(columns: Floats, residual: Floats, s_residual: Floats, scale: float) -> Floats:
+def _covariance(columns: Columns, residual: Floats, s_residual: Floats, scale: float) -> Floats:
     """The sandwich of Croux, Dhaene and Hoorelbeke, which allows for the scale being estimated."""
     n = len(residual)
     t, s_t = closeness(residual, _M_TUNING * scale), closeness(s_residual, _S_TUNING * scale)

@@ -4,11 +4,18 @@ Centres and spreads are medians. Means would let one filler code of 9999999999 s
 other row into the last few digits, and those are the rows that a resistant fit is about.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 from leverline.arrays import Floats, Integers
+
+if TYPE_CHECKING:
+    from leverline.numerics.sparse import Matrix, SparseColumns, SparseMatrix
+
+Columns: TypeAlias = "Floats | SparseColumns"
 
 NOT_UNIQUE = "The solution is not unique: other coefficients fit exactly as well."
 
@@ -27,8 +34,8 @@ _LEAST_EIGENVALUE = 1e-4
 class Problem:
     """Weighted, centred and scaled data, and the way back to the caller's units."""
 
-    columns: Floats
-    """p x n: one contiguous row per coefficient."""
+    stored: Columns
+    """p x n: one row per coefficient."""
     response: Floats
     transform: Floats
     shift: Floats
@@ -40,8 +47,12 @@ class Problem:
     response_noise: float
     column_noise: Floats
 
+    @cached_property
+    def columns(self) -> Floats:
+        return np.asarray(self.stored)
+
     def residual(self, coefficients: Floats) -> Floats:
-        return residuals(self.columns, self.response, coefficients)
+        return residuals(self.stored, self.response, coefficients)
 
     def noise(self, coefficients: Floats) -> float:
         """The size of residual that rounding alone gives a typical row."""
@@ -75,21 +86,31 @@ class Estimate:
     notes: tuple[str, ...] = ()
 
 
-def residuals(columns: Floats, response: Floats, coefficients: Floats) -> Floats:
+def residuals(columns: Columns, response: Floats, coefficients: Floats) -> Floats:
     """Residuals of one fit, or one row of residuals for each row of `coefficients`."""
     fitted = coefficients @ columns
     return np.subtract(response, fitted, out=fitted)
 
 
-def unit_rows(columns: Floats) -> Floats:
+def unit_rows(columns: Columns) -> Floats:
     """For each data row, the factor that gives it length 1, so that no row outweighs the others."""
-    squares = np.einsum("ij,ij->j", columns, columns)
+    squares = (
+        np.einsum("ij,ij->j", columns, columns)
+        if isinstance(columns, np.ndarray)
+        else columns.T.squared_lengths()
+    )
     factor: Floats = np.where(squares > 0, squares, 1.0) ** -0.5
     return factor
 
 
-def standardize(matrix: Floats, response: Floats, row_factor: Floats | None, has_intercept: bool) -> Problem:
+def standardize(
+    matrix: "Matrix", response: Floats, row_factor: Floats | None, has_intercept: bool
+) -> Problem:
     """Put a full-rank regression in standard units, each row multiplied by its positive factor."""
+    if not isinstance(matrix, np.ndarray):
+        return _with_dummies(
+            standardize(matrix.full.T, response, row_factor, has_intercept), matrix, row_factor
+        )
     n, p = matrix.shape
     data = np.empty((p + 1, n))
     data[:p], data[p] = matrix.T, response
@@ -107,7 +128,7 @@ def standardize(matrix: Floats, response: Floats, row_factor: Floats | None, has
         transform[0] -= center[:p] * (unit / spread[:p])
         shift[0] = center[p]
     if row_factor is not None:
-        usual_factor = float(np.partition(row_factor, n // 2)[n // 2])
+        usual_factor = _usual(row_factor)
         data *= (row_factor if order is None else row_factor[order]) / usual_factor
         unit *= usual_factor
     noise = np.minimum(_ARITHMETIC_NOISE * typical + _STORAGE_NOISE * np.abs(center) / spread, _MOST_NOISE)
@@ -116,6 +137,29 @@ def standardize(matrix: Floats, response: Floats, row_factor: Floats | None, has
         columns, transform, column_noise = rotation.T @ columns, transform @ rotation, column_noise @ rotation
     response_noise = _ARITHMETIC_NOISE + float(noise[p])
     return Problem(columns, data[p], transform, shift, unit, order, response_noise, column_noise)
+
+
+def _usual(row_factor: Floats) -> float:
+    return float(np.partition(row_factor, len(row_factor) // 2)[len(row_factor) // 2])
+
+
+def _with_dummies(numbers: Problem, matrix: "SparseMatrix", row_factor: Floats | None) -> Problem:
+    """The problem of the full columns, with the others beside them: scaled, but not centred."""
+    usual_factor, largest = 1.0 if row_factor is None else _usual(row_factor), np.zeros(matrix.width)
+    np.maximum.at(largest, matrix.places.ravel(), np.abs(matrix.values).ravel())
+    largest[largest == 0] = 1
+    dummies = replace(matrix, values=matrix.values / largest[matrix.places])
+    dummies = dummies if row_factor is None else dummies.scaled(row_factor / usual_factor)
+    dummies = dummies if numbers.order is None else dummies.take(numbers.order)
+    transform, noise = np.diag(numbers.unit / usual_factor / largest), np.zeros((matrix.width, matrix.width))
+    full, shift = np.ix_(matrix.full_places, matrix.full_places), np.zeros(matrix.width)
+    transform[full], noise[full], shift[matrix.full_places] = (
+        numbers.transform,
+        numbers.column_noise,
+        numbers.shift,
+    )
+    stored = replace(dummies, full=numbers.columns).T
+    return replace(numbers, stored=stored, transform=transform, shift=shift, column_noise=noise)
 
 
 def _units(data: Floats, has_intercept: bool) -> tuple[Floats, Floats, Floats]:

@@ -3,15 +3,17 @@
 import numpy as np
 
 from leverline.arrays import Floats
-from leverline.numerics.resistant.problem import Estimate, Problem
+from leverline.numerics.resistant.problem import Columns, Estimate, Problem
 from leverline.words import count
 
 _BLOCK_CELLS = 2**16
 _RIDGE = 1e-10
 
 
-def weighted_gram(columns: Floats, weights: Floats) -> Floats:
+def weighted_gram(columns: Columns, weights: Floats) -> Floats:
     """X'WX for each row of `weights`, summed over blocks of data rows that fit in the cache."""
+    if not isinstance(columns, np.ndarray):
+        return np.array([columns.T.gram(own) for own in weights])
     p, n = columns.shape
     block = max(256, _BLOCK_CELLS * n // (p * weights.size or 1))
     if n <= block:

@@ -56,13 +56,6 @@ class Linearised:
             levels=levels,
         )
 
-    def absorbing(self, levels: Levels) -> "Linearised":
-        """The same fit in fewer columns, given a factor whose dummies the other columns hold."""
-        swept = np.column_stack([levels.sweep(column) for column in self.basis.T])
-        lengths, directions = np.linalg.eigh(swept.T @ swept)
-        kept = directions[:, lengths > 0.5]
-        return replace(self, basis=swept @ kept, direction=self.direction @ kept, levels=levels)
-
 
 class Outcome(NamedTuple):
     """Numbers for one removal, or arrays for many. `variance` is the estimate's, if errors had variance 1."""

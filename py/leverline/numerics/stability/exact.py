@@ -47,10 +47,9 @@ class Tree:
     def __init__(self, regression: Regression, goal: Goal, confirm: Callable[[Integers], bool]) -> None:
         self.goal, self.confirm = goal, confirm
         self.df_doubt = regression.df_doubt if goal.kind == "lose" else 0
-        others, is_instrumented = regression.others(), regression.instrumented is not None
-        assert others is not None
+        is_instrumented = regression.instrumented is not None
         own = [regression.matrix[:, regression.index], regression.response, regression.instrumented]
-        table = np.column_stack([others, *(column for column in own if column is not None)])
+        table = np.column_stack([*regression.others(), *(column for column in own if column is not None)])
         self.outcomes = 2 + is_instrumented
         if regression.has_constant:
             table = np.column_stack([np.ones(len(table)), table - middle(table)])

@@ -10,8 +10,9 @@ from leverline.arrays import Floats, Integers
 from leverline.errors import ModelError
 from leverline.numerics.factorise import middle, orthonormalise
 from leverline.numerics.rank import independent_columns
+from leverline.numerics.sparse import Matrix, take_columns
 from leverline.numerics.stability.levels import Levels, crossed, only
-from leverline.numerics.stability.work import Work
+from leverline.numerics.stability.work import Work, cost
 
 # A level is rare if it has no more than this many rows for each row that may be removed.
 RARE = 2
@@ -29,7 +30,7 @@ class Regression:
     other columns and the absorbed factors. `leverage` is from those others alone. Weights are positive.
     """
 
-    matrix: Floats
+    matrix: Matrix
     index: int
     response: Floats
     weights: Floats
@@ -70,19 +71,16 @@ class Regression:
     def factors(self) -> list[Integers]:
         """Level codes of each factor that the other columns fit, the one with most levels first."""
         others = [[column for column in term if column != self.index] for term in self.terms]
-        found = categories(self.matrix, others, has_constant=self.has_constant)
+        coded = (dummy_codes(self.matrix, own, has_constant=self.has_constant) for own in others)
+        found = [codes for codes in coded if codes is not None]
         return sorted([*(codes + 1 for codes in self.absorbed), *found], key=lambda codes: -int(codes.max()))
 
-    def others(self, apart: Integers | None = None) -> Floats | None:
-        """The other columns, unweighted, with dummies for the absorbed factors except the one set `apart`.
-
-        None if the dummies would be too many.
-        """
-        dummied = [codes for codes in self.absorbed if codes is not apart]
-        if len(self.u) * sum(int(codes.max()) + 1 for codes in dummied) > _MOST_DUMMY_CELLS:
-            return None
-        dummies = [codes[:, None] == np.arange(codes.max() + 1) for codes in dummied]
-        return np.column_stack([np.delete(self.matrix, self.index, axis=1), *dummies])
+    def others(self, apart: Integers | None = None) -> Iterator[Floats]:
+        """The other columns, unweighted, with dummies for the absorbed factors except the one set `apart`."""
+        yield from (self.matrix[:, index] for index in range(self.matrix.shape[1]) if index != self.index)
+        for codes in self.absorbed:
+            if codes is not apart:
+                yield from (1.0 * (codes == level) for level in range(codes.max() + 1))
 
     @property
     def width(self) -> int:
@@ -119,15 +117,23 @@ class Regression:
     def _split(self, cells: Integers, work: Work) -> "Split | None":
         n, levels = len(cells), Levels(cells, self.weights)
         work.spend(12 * self.width, n)
-        if (columns := self.others(apart=self._largest)) is None:
+        if n * self.df_doubt > _MOST_DUMMY_CELLS:
             return None
         # Measured from one of its own rows, a column that is constant within a cell is exactly 0 there.
-        origins = columns[np.unique(cells, return_index=True)[1]]
-        if not cells.all():
-            origins[0] = middle(columns[cells == 0]) if self.has_constant else 0
-        columns -= origins[cells - cells.min()]
-        kept = [*columns.T[columns.any(axis=0)], *([cells == 0] if self.has_constant else [])]
-        del columns
+        firsts, cell, outside = (
+            np.unique(cells, return_index=True)[1],
+            cells - cells.min(),
+            np.flatnonzero(cells == 0),
+        )
+        kept = []
+        for column in self.others(apart=self._largest):
+            origins = column[firsts]
+            if len(outside):
+                origins[0] = middle(column[outside]) if self.has_constant else 0
+            if (within := column - origins[cell]).any():
+                kept.append(within)
+                work.require(cost(0, 0, 8 * n * len(kept) ** 2))
+        kept += [1.0 * (cells == 0)] if self.has_constant else []
         work.spend(12 * len(kept), n, 8 * n * len(kept) ** 2)
         root = np.sqrt(self.weights)
         swept = np.array([levels.sweep(root * column) for column in kept]).reshape(-1, n)
@@ -193,15 +199,15 @@ class Split:
         return swept - self.basis @ (swept @ self.basis / self.squared_lengths)
 
 
-def categories(matrix: Floats, terms: Sequence[Sequence[int]], *, has_constant: bool) -> list[Integers]:
-    """Level codes for each term whose columns are dummies. A reference is a level beside a constant."""
-    found = []
-    for term in filter(len, terms):
-        if all(_are_dummies(rows[:, term]) for rows in (matrix[:64], matrix)):
-            codes = matrix[:, term] @ np.arange(1, len(term) + 1)
-            found.append(codes.astype(np.intp) + has_constant)
-    return found
+def dummy_codes(matrix: Matrix, columns: Sequence[int], *, has_constant: bool) -> Integers | None:
+    """Level codes, if these columns are one category's dummies. A reference is a level beside a constant."""
+    if not columns or not _are_dummies(matrix[:64, list(columns)].T):
+        return None
+    own = take_columns(matrix, list(columns))
+    if not _are_dummies(own.T if isinstance(own, np.ndarray) else np.vstack([own.full, own.values])):
+        return None
+    return (own @ np.arange(1.0, len(columns) + 1)).astype(np.intp) + has_constant
 
 
-def _are_dummies(columns: Floats) -> bool:
-    return bool(((columns == 0) | (columns == 1)).all() and columns.sum(axis=1).max() <= 1)
+def _are_dummies(entries: Floats) -> bool:
+    return bool(((entries == 0) | (entries == 1)).all() and entries.sum(axis=0).max() <= 1)
