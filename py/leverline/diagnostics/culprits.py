@@ -1,11 +1,12 @@
 """The rows, if any, that a result rests on or that are plainly wrong. None is named that adds nothing."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from leverline.arrays import Integers
+from leverline.arrays import Floats, Integers
 from leverline.diagnostics.checks.explanation import Explanation
 from leverline.diagnostics.deciding import deciding_rows, usual_shift
 from leverline.diagnostics.focus import Focus
@@ -45,24 +46,41 @@ def rows_apart(explanation: Explanation, without: Callable[[Integers], Removal])
     if len(doubtful) > _MOST_WEIGHED or len(apart.indices) == 1:
         is_needed[:] = True
     else:
-        is_needed[doubtful] = [_adds(without(apart.indices), row) for row in apart.indices[doubtful].tolist()]
+        is_needed[doubtful] = _add(
+            without(apart.indices), apart.indices[doubtful], bool(apart.is_gross.any())
+        )
     needed = apart.indices[is_needed]
     if len(needed) and without(needed).is_material:
         return Culprits(needed, matter=True)
     return Culprits(apart.indices[apart.is_gross], matter=False) if apart.is_gross.any() else None
 
 
-def _adds(removal: Removal, index: int) -> bool:
-    """Whether putting one row back would move a coefficient, or widen the scatter."""
+def _add(removal: Removal, indices: Integers, is_beside_gross: bool) -> list[bool]:
+    """For each row, whether putting it back would move a coefficient, or widen the scatter."""
     linear, columns = removal.fit.linear, [*removal.focus.indices, *removal.watched]
-    without, back = (
-        delete_together(linear, rows) for rows in (removal.indices, removal.indices[removal.indices != index])
+    if (without := delete_together(linear, removal.indices)) is None:
+        return [True] * len(indices)
+    coefficients, errors, sigma = without
+
+    def shifts(others: Floats) -> Floats:
+        return (np.abs(others - coefficients) / errors)[columns]
+
+    joint = shifts(linear.coefficients)
+    least_shifts, least_sigma = (
+        np.full(len(joint), max(_ADDS_A_SHIFT, _ADDS_A_SHARE * joint.max())),
+        _ADDS_SCATTER * sigma,
     )
-    if without is None or back is None:
-        return True
-    own, joint = (np.abs(with_rows - without[0]) / without[1] for with_rows in (back[0], linear.coefficients))
-    adds_a_shift = own[columns].max() >= max(_ADDS_A_SHIFT, _ADDS_A_SHARE * joint[columns].max())
-    return bool(adds_a_shift or back[2] >= _ADDS_SCATTER * without[2])
+    if is_beside_gross:
+        # A row that may be only the end of a tail is named beside a gross one if it does half of the harm.
+        least_shifts, least_sigma = (
+            np.maximum(least_shifts, joint / 2),
+            max(least_sigma, math.sqrt(sigma * linear.sigma)),
+        )
+    backs = (delete_together(linear, removal.indices[removal.indices != index]) for index in indices)
+    return [
+        back is None or bool((shifts(back[0]) >= least_shifts).any()) or back[2] >= least_sigma
+        for back in backs
+    ]
 
 
 def rows_that_decide(
@@ -78,6 +96,9 @@ def rows_that_decide(
         return None
     removal = without(found.indices)
     change = removal.own if found.focus is unmoved.focus else removal.change_at(found.focus.indices[0])
+    # The only events in some level hold up that level's coefficient, and are not odd for that.
+    if found.focus is not unmoved.focus and math.isnan(change.size):
+        return None
     residuals = np.abs(fit.influence.studentized_residual[found.indices])
     is_odd = has_plain_errors and residuals.max() > t_critical(_ODD, max(fit.df_residual - 1, 1))
     is_far = not change.size < (_FAR_ENOUGH_IF_ODD if is_odd else _FAR_ENOUGH)

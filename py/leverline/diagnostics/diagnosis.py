@@ -13,12 +13,16 @@ from leverline.diagnostics.focus import Focus
 from leverline.diagnostics.model_checks import check_model
 from leverline.diagnostics.removal import Removal
 from leverline.diagnostics.suspects import Suspect, suspects
+from leverline.models.catalogue import respecified
 from leverline.models.protocol import Fitted
 
 WEAK_F = 10
 """Staiger and Stock's (1997) rule for the first stage."""
 _MOST_WATCHED = 20
 _SWAMPED = 10
+# With fewer clusters, their errors are too noisy to hold against the others.
+_FEWEST_CLUSTERS = 15
+_WIDER, _WIDER_IF_IT_TURNS = 1.5, 1.25
 # Among more rows than this, a few that were set aside cannot have passed for a fault of the model.
 _MOST_RECHECKED = 1_000
 # A slight curve in a control is a footnote to a coefficient that the user chose.
@@ -37,9 +41,12 @@ class Diagnosis:
         """Unless a coefficient was chosen, every term of one column. A level's dummy is easily moved."""
         if self.focus.is_chosen:
             return ()
-        return tuple(columns[0] for columns in self.fit.design.terms.values() if len(columns) == 1)[
-            :_MOST_WATCHED
-        ]
+        single = [columns[0] for columns in self.fit.design.terms.values() if len(columns) == 1]
+        return tuple(index for index in single[:_MOST_WATCHED] if math.isfinite(self.fit.coefficients[index]))
+
+    @cached_property
+    def is_separated(self) -> bool:
+        return self.focus.is_separated(self.fit)
 
     def without(self, indices: Integers) -> Removal:
         key = np.sort(indices).tobytes()
@@ -71,7 +78,7 @@ class Diagnosis:
     @cached_property
     def _weighed(self) -> tuple[Explanation | None, Culprits | None]:
         """A fault of the model gives way to a few rows or a cluster, if it goes when they do."""
-        found = check_model(self.fit, self.set_aside)
+        found = None if self.is_separated else check_model(self.fit, self.set_aside)
         if found is None:
             return None, None
         culprits = rows_apart(found, self.without)
@@ -92,7 +99,7 @@ class Diagnosis:
         return again if again and again.cause is None else None
 
     def _deciding(self, *, has_plain_errors: bool) -> Culprits | None:
-        if self.fit.separation or self.has_weak_instrument or len(self.set_aside):
+        if self.is_separated or self.has_weak_instrument or len(self.set_aside):
             return None
         return rows_that_decide(self.without(self.coded[:0]), self.without, has_plain_errors=has_plain_errors)
 
@@ -104,7 +111,7 @@ class Diagnosis:
     @cached_property
     def clusters(self) -> list[Cluster]:
         """For each way of clustering, the cluster that moves the focus most."""
-        if self.fit.separation or self.fit.linear.is_exact or self.is_untestable_term:
+        if self.is_separated or self.fit.linear.is_exact or self.is_untestable_term:
             return []
         return [
             furthest_cluster(self.fit, self.focus, groups, self.without)
@@ -129,6 +136,28 @@ class Diagnosis:
         return None if is_slight and self.focus.is_chosen else "curvature"
 
     @cached_property
+    def needs_clusters_by(self) -> str | None:
+        """The absorbed factor by which the errors are not clustered, though that would widen them."""
+        fit, design, index = self.fit, self.fit.design, self.focus.indices[0]
+        factors = [
+            one for one in design.absorbed if one.name in design.table and one.count >= _FEWEST_CLUSTERS
+        ]
+        if design.clusters or not factors or self.focus.is_term or fit.linear.is_exact:
+            return None
+        unit = max(factors, key=lambda one: one.count).name
+        # A gross row widens any robust error, so that says nothing of the other rows.
+        if (
+            self.explanation
+            and (gross := self.explanation.apart.indices[self.explanation.apart.is_gross]).size
+        ):
+            rest = self.without(gross).rest
+            fit = rest if rest and rest.design.names == design.names else fit
+        given, clustered = fit.estimates, respecified(fit, errors="classical", cluster=unit).estimates
+        turns = given.p_value(index) < self.alpha <= clustered.p_value(index)
+        least = (_WIDER_IF_IT_TURNS if turns else _WIDER) * given.std_errors[index]
+        return unit if clustered.std_errors[index] > least else None
+
+    @cached_property
     def has_plain_errors(self) -> bool:
         """Whether the errors look normal and alike, as far as that could be checked."""
         return self.explanation is None or self.explanation.has_plain_errors
@@ -136,6 +165,9 @@ class Diagnosis:
     @cached_property
     def culprits(self) -> Culprits | None:
         found = self._weighed[1]
+        if self.needs_clusters_by:
+            # Beside errors that are too small, only a gross row shows.
+            return found if found and self.explanation and self.explanation.apart.is_gross.any() else None
         return found if found or self.trouble else self._deciding(has_plain_errors=self.has_plain_errors)
 
     @cached_property

@@ -27,6 +27,10 @@ class Focus:
     def is_term(self) -> bool:
         return len(self.indices) > 1
 
+    def is_separated(self, fit: Fitted) -> bool:
+        """Whether perfect prediction leaves it with no finite estimate. Elsewhere, that does it no harm."""
+        return fit.separation is not None and bool(fit.separation.undetermined[list(self.indices)].any())
+
     def pulls(self, fit: Fitted) -> Floats:
         """q x n: each row's part in the coefficients, along axes in which they have unit variance."""
         linear = fit.linear

@@ -11,15 +11,18 @@ from leverline.diagnostics.checks.form import LOG, RESPONSE, Variables
 from leverline.diagnostics.checks.generalised import explain_generalised
 from leverline.diagnostics.checks.judgement import are_slips
 from leverline.diagnostics.checks.remote import find_remote
+from leverline.diagnostics.terms import as_recorded, glance, numeric_columns, tied_variables
 from leverline.formula.design import Design
+from leverline.formula.syntax import Node
 from leverline.models.absorbed import AbsorbedFit
+from leverline.models.glm import GeneralisedFit
+from leverline.models.iv import TwoStageFit
 from leverline.models.protocol import Fitted
 from leverline.numerics.least_squares import solve
 from leverline.numerics.sparse import take_columns
 
 _MOST_COLUMNS = 40
 _FEWEST_DF = 6
-_FEWEST_VALUES = 3
 _GLANCE = 2_000
 _AMONG_THE_WILDEST = 0.6
 _MOST_SWEPT_CELLS = 1_000_000
@@ -39,30 +42,21 @@ def response_kind(values: Floats) -> ResponseKind:
     return "count" if has_tail and values.min() == 0 and values.mean() < 50 else "other"
 
 
-def numeric_effects(design: Design) -> dict[int, str]:
-    """The columns that are the main effect of a number which nothing else transforms, with their labels."""
-    variables, found = design.formula.variables, {}
-    for label, node in variables.items():
-        columns = design.terms.get(label, ())
-        is_shared = any(
-            set(node.columns) & set(other.columns) for other in variables.values() if other is not node
-        )
-        if len(columns) == 1 and label not in (*design.coding.levels, *design.coding.bases) and not is_shared:
-            ordered = np.sort(design.matrix[:: max(len(design.matrix) // _GLANCE, 1), columns[0]])
-            if np.count_nonzero(np.diff(ordered)) + 1 >= _FEWEST_VALUES:
-                found[columns[0]] = label
-    return found
+def _free_numbers(design: Design) -> dict[int, str]:
+    """The columns that are the main effect of a number which can vary alone, with their labels."""
+    tied = tied_variables(design)
+    return {column: label for column, label in numeric_columns(design).items() if label not in tied}
 
 
 def check_model(fit: Fitted, set_aside: Integers, peels: int = 2) -> Explanation | None:
     """None where no check applies. Indices and columns in the result are the design's."""
     linear, design, is_linear = fit.linear, fit.design, fit.model.family == "gaussian"
-    if linear.is_exact or fit.df_residual - len(set_aside) < _FEWEST_DF or fit.separation is not None:
+    if linear.is_exact or fit.df_residual - len(set_aside) < _FEWEST_DF:
         return None
     if is_linear and response_kind(design.response) == "yes_no":
         return None
     variables = _variables(fit)
-    if not is_linear:
+    if isinstance(fit, GeneralisedFit):
         is_wide = linear.p > _MOST_COLUMNS
         return explain_generalised(fit, replace(variables, may_bend=()) if is_wide else variables, set_aside)
     if design.absorbed or linear.p > _MOST_COLUMNS:
@@ -90,8 +84,7 @@ def _check_within(fit: Fitted, whole: Variables, peels: int) -> Explanation | No
 def _slips(design: Design, among: tuple[int, ...]) -> Integers:
     """Rows with a wild predictor as it was recorded, which sweeping would smear over their levels."""
     columns = design.matrix.T[list(among)]
-    ordered = np.sort(columns[:, :: max(columns.shape[1] // _GLANCE, 1)], axis=1)
-    remote = find_remote(columns, tuple(range(len(among))), ordered)
+    remote = find_remote(columns, tuple(range(len(among))), np.sort(glance(columns), axis=1))
     return union(
         design.position[:0], *(group.indices for group in remote if are_slips(group, design.response))
     )
@@ -108,25 +101,47 @@ def _check_refit(fit: Fitted, set_aside: Integers, peels: int) -> Explanation | 
 
 def _variables(fit: Fitted) -> Variables:
     linear, design = fit.linear, fit.design
-    if design.instruments:
-        # The second stage with the model's own residuals. Another form would need other instruments.
-        response = linear.matrix @ linear.coefficients + linear.residual
-        return Variables(np.asarray(linear.matrix).T, response, linear.weights, linear.has_intercept)
-    numeric = numeric_effects(design)
-    crossed = {label for term in design.formula.terms if len(term) > 1 for label in term}
-    may_log = [
-        column
-        for column, label in numeric.items()
-        if label not in crossed and _is_loggable(design, label, design.matrix[:, column])
-    ]
+    numeric, formula = _free_numbers(design), design.formula
+    crossed = {label for term in formula.terms if len(term) > 1 for label in term}
+    may_log, prepared = [], {}
+    for column, label in numeric.items():
+        if label in crossed or column in design.instrumented:
+            continue
+        node = formula.variables[label]
+        if (values := _positive(design, node, design.matrix[:, column])) is not None:
+            may_log.append(column)
+            if node.kind != "column":
+                prepared[column, LOG] = np.log(values)
     may_log_response = (
         fit.model.family == "gaussian"
         and design.offset is None
         and (design.has_intercept or bool(design.absorbed))
-        and _is_loggable(design, design.formula.response.label, design.response)
+        and formula.response.kind == "column"
+        and _positive(design, formula.response, design.response) is not None
     )
-    data = (np.asarray(linear.matrix).T, linear.response, linear.weights, linear.has_intercept)
-    return Variables(*data, tuple(numeric), tuple(may_log), may_log_response)
+    response = linear.response
+    if design.instruments:
+        # The second stage, with the model's own residuals.
+        response = linear.matrix @ linear.coefficients + linear.residual
+        prepared[RESPONSE, 1] = design.response
+        if may_log_response:
+            prepared[RESPONSE, LOG] = _as_response(fit, np.log(design.response))
+    data = (linear.matrix.T, response, linear.weights, linear.has_intercept)
+    return Variables(*data, tuple(numeric), tuple(may_log), may_log_response, prepared=prepared)
+
+
+def _swept(fit: Fitted, values: Floats) -> Floats:
+    within = fit.within if isinstance(fit, AbsorbedFit | TwoStageFit) else None
+    return within.absorption.sweep(values) if within else values
+
+
+def _as_response(fit: Fitted, values: Floats) -> Floats:
+    """Values whose residuals on the linearisation are those that the model would leave of these."""
+    values, linear = _swept(fit, values), fit.linear
+    if not isinstance(fit, TwoStageFit):
+        return values
+    second_stage = solve(linear.matrix, values, linear.weights, has_intercept=linear.has_intercept)
+    return values - (fit.matrix - linear.matrix) @ second_stage.coefficients
 
 
 def _within(fit: Fitted, whole: Variables) -> tuple[Variables, list[int]]:
@@ -145,20 +160,23 @@ def _within(fit: Fitted, whole: Variables) -> tuple[Variables, list[int]]:
         return values if basis is None else values - basis @ ((values * root) @ basis) / root
 
     def sweep(values: Floats) -> Floats:
-        return partial(fit.within.absorption.sweep(values) if isinstance(fit, AbsorbedFit) else values)
+        return partial(_swept(fit, values))
 
     bendable = [column for column in whole.may_bend if column in columns][
         : max(_MOST_SWEPT_CELLS // fit.n, 1)
     ]
-    swept = {(RESPONSE, 1): design.response}
+    prepared = {(RESPONSE, 1): design.response}
     if whole.may_log_response:
-        swept[RESPONSE, LOG] = sweep(np.log(design.response))
+        prepared[RESPONSE, LOG] = partial(_as_response(fit, np.log(design.response)))
     for column in bendable:
-        values, place = design.matrix[:, column], columns.index(column)
-        centred = values - values.mean()
-        swept[place, 2], swept[place, 3] = sweep(centred * centred), sweep(centred * centred * centred)
+        # What is observed of an instrumented column goes with the errors, so its prediction is bent.
+        values = (linear if column in design.instrumented else design).matrix[:, column]
+        centred, place = values - values.mean(), columns.index(column)
+        prepared[place, 2], prepared[place, 3] = sweep(centred * centred), sweep(centred * centred * centred)
         if column in whole.may_log:
-            swept[place, LOG] = sweep(np.log(values))
+            prepared[place, LOG] = sweep(
+                whole.prepared[column, LOG] if (column, LOG) in whole.prepared else np.log(values)
+            )
     variables = Variables(
         np.array([partial(whole.columns[column]) for column in columns]),
         partial(whole.response),
@@ -168,12 +186,12 @@ def _within(fit: Fitted, whole: Variables) -> tuple[Variables, list[int]]:
         may_log=tuple(columns.index(column) for column in bendable if column in whole.may_log),
         may_log_response=whole.may_log_response,
         fitted=None if design.instruments else fit.fitted,
-        swept=swept,
+        prepared=prepared,
     )
     return variables, columns
 
 
-def _is_loggable(design: Design, label: str, values: Floats) -> bool:
-    formula = design.formula
-    node = formula.variables.get(label, formula.response)
-    return node.kind == "column" and design.table[node.text].kind == "number" and bool(values.min() > 0)
+def _positive(design: Design, node: Node, values: Floats) -> Floats | None:
+    """The variable as it was recorded, if that has a logarithm."""
+    recorded = as_recorded(design, node, values)
+    return recorded if recorded is not None and recorded.min() > 0 else None

@@ -16,6 +16,10 @@ from leverline.numerics.deletion import delete_together
 _RESCALED = 1.5
 
 
+def is_rescaled(error: float, other: float) -> bool:
+    return error > _RESCALED * other or other > _RESCALED * error
+
+
 @dataclass(frozen=True)
 class Change:
     """Of one coefficient or term. `size` is in standard errors, and NaN if it can no longer be estimated."""
@@ -93,16 +97,16 @@ class Removal:
 
     @cached_property
     def elsewhere(self) -> int | None:
-        """The watched coefficient that moves most, if it moves by a standard error and twice as far."""
-        sizes = {
-            index: self.change_at(index).size for index in self.watched if index not in self.focus.indices
-        }
-        movers = [index for index, size in sizes.items() if size >= max(1, 2 * self.own.size)]
-        if not self.own.is_material:
-            movers = [
-                index for index, size in sizes.items() if size >= 0.5 and self.change_at(index).is_material
-            ]
-        return max(movers, key=sizes.__getitem__, default=None)
+        """The watched coefficient that moves most, if it fares worse than the focus or moves twice as far."""
+        own = self.own
+        changes = {index: self.change_at(index) for index in self.watched if index not in self.focus.indices}
+        movers = [
+            index
+            for index, one in changes.items()
+            if one.size >= max(1, 2 * own.size)
+            or (one.size >= 0.5 and (one.is_decisive, one.is_material) > (own.is_decisive, own.is_material))
+        ]
+        return max(movers, key=lambda index: changes[index].size, default=None)
 
     @property
     def is_material(self) -> bool:
@@ -126,8 +130,7 @@ class Removal:
             unit = min(unit, error)
         move = abs(float(effects.change[index]))
         size = move / unit if unit > 0 else move * 0
-        is_rescaled = error > _RESCALED * error_without or error_without > _RESCALED * error
-        return Change(size, bool(self._flips[index]), is_rescaled)
+        return Change(size, bool(self._flips[index]), is_rescaled(error, error_without))
 
     @cached_property
     def _flips(self) -> list[bool]:

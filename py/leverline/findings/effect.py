@@ -6,7 +6,10 @@ import numpy as np
 
 from leverline import words
 from leverline.arrays import Floats
+from leverline.diagnostics.terms import tied_variables
+from leverline.findings.baseline import baseline_of, powers_of
 from leverline.findings.question import denoised
+from leverline.formula.design import Design
 from leverline.formula.syntax import Node
 from leverline.models.protocol import Fitted
 
@@ -14,8 +17,8 @@ _LEAST_READABLE = 0.01
 _LOG_BASES = {"log": math.e, "log10": 10.0, "log2": 2.0}
 
 
-def reading(fit: Fitted, index: int, subject: str) -> str:
-    """A sentence without its full stop."""
+def reading(fit: Fitted, index: int, subject: str, *, is_brief: bool = False) -> str:
+    """A sentence without its full stop. A brief one takes it as said that the other terms are held fixed."""
     design, estimates = fit.design, fit.estimates
     estimate = denoised(float(estimates.coefficients[index]), float(estimates.std_errors[index]))
     name = design.names[index]
@@ -24,69 +27,96 @@ def reading(fit: Fitted, index: int, subject: str) -> str:
     if label not in design.terms:
         is_mean = not design.terms and fit.is_least_squares
         return f"The mean of {design.response_name} is {words.number(estimate)}" if is_mean else plain
-    variables = design.formula.variables
-    others = [term for term in design.formula.terms if term != (label,) and ":".join(term) in design.terms]
-    reads = {column for term in others for other in term for column in variables[other].columns}
-    if _is_difference_in_differences(fit, label):
-        return f"{plain}, the difference in differences"
-    # One column of its own lets it vary alone, as two amounts do that are divided by the same population.
-    if label not in variables or reads.issuperset(variables[label].columns):
-        return f"{plain}, which is one part of an effect that several terms share"
+    baseline, parts = baseline_of(design, index), design.coding.parts[name]
+    if baseline and powers_of(design, index):
+        return f"{plain}, the slope {baseline.where}"
     if label in design.coding.bases:
         return f"{plain}, which is one part of the curve {label}"
     if any(name in column.determined_by for column in design.aliased):
         return f"{plain}, which also stands for columns that were dropped"
-    levels = design.coding.levels.get(label)
-    if not estimate or (
-        levels and (label not in design.coding.references or len(design.terms[label]) != len(levels) - 1)
-    ):
+    is_tied = bool(tied_variables(design) & parts.keys())
+    is_plain = not is_tied and all(_has_plain_steps(design, part) for part in parts)
+    if len(parts) == 2 and is_plain and baseline is None:
+        return f"{plain}, {_interaction(fit, name)}"
+    if len(parts) > 1 or is_tied:
+        return f"{plain}, which is one part of an effect that several terms share"
+    if not estimate or not is_plain:
         return plain
-    step, where = _comparison(fit, index, label)
-    if fit.model.ratio and abs(estimate * step) > 20:
+    is_ratio = fit.model.ratio is not None
+    step, where = _comparison(design, name, label, estimate, is_ratio=is_ratio)
+    if is_ratio and abs(estimate * step) > 20:
         return plain
-    opening = "With the other terms held fixed, the" if others else "The"
+    if baseline:
+        opening = f"{words.capitalised(baseline.where)}, the"
+    elif (len(design.terms) > 1 or design.absorbed) and not is_brief:
+        opening = "With the other terms held fixed, the"
+    else:
+        opening = "The"
     return f"{opening} fit {_effect(fit, estimate * step)} {where}"
 
 
-def _is_difference_in_differences(fit: Fitted, label: str) -> bool:
-    """Whether this is the only interaction, and of two yes/no terms that are also there alone."""
+def _has_plain_steps(design: Design, label: str) -> bool:
+    """Whether it has a main effect that is one slope, or each level against a reference."""
+    coding, width = design.coding, len(design.terms.get(label, ()))
+    if levels := coding.levels.get(label):
+        return label in coding.references and width == len(levels) - 1
+    return width == 1 and label not in coding.bases
+
+
+def _interaction(fit: Fitted, name: str) -> str:
     design = fit.design
-    crossed = [term for term in design.formula.terms if len(term) > 1]
-    if (
-        fit.model.family != "gaussian"
-        or len(crossed) != 1
-        or ":".join(crossed[0]) != label
-        or len(crossed[0]) != 2
-    ):
-        return False
-    parts = [design.terms.get(part, ()) for part in crossed[0]]
-    return all(len(own) == 1 and _is_binary(design.matrix[:, own[0]]) for own in parts)
+    parts = list(design.coding.parts[name])
+    are_yes_no = [
+        len(own := design.terms[part]) == 1 and _is_binary(design.matrix[:, own[0]]) for part in parts
+    ]
+    is_alone = sum(len(term) > 1 for term in design.formula.terms) == 1
+    if all(are_yes_no) and is_alone and fit.model.family == "gaussian":
+        return "the difference in differences"
+    # A slope that differs between groups is easier to picture than a gap that grows with a number.
+    first, second = sorted(parts, key=design.coding.levels.__contains__)
+    if levels := design.coding.levels.get(first):
+        first = f"{_shown(design, first)} being {levels[design.coding.parts[name][first] or 0]}"
+    if second in design.coding.levels or _is_binary(design.matrix[:, design.terms[second][0]]):
+        where = _comparison(design, name, second, math.nan, is_ratio=True)[1]
+    else:
+        where = f"for each unit more of {second}"
+    return f"by which the effect of {first} changes {where}"
 
 
 def _is_binary(values: Floats) -> bool:
     return bool(((values == 0) | (values == 1)).all())
 
 
-def _comparison(fit: Fitted, index: int, label: str) -> tuple[float, str]:
-    """A step in the coefficient's column, and the same in words."""
-    design = fit.design
+def _shown(design: Design, label: str) -> str:
     node = design.formula.variables[label]
-    shown = node.text if node.kind == "column" else node.children[0].label if node.is_category else label
+    return node.text if node.kind == "column" else node.children[0].label if node.is_category else label
+
+
+def _comparison(
+    design: Design, name: str, label: str, estimate: float, *, is_ratio: bool
+) -> tuple[float, str]:
+    """A step in one variable of the coefficient `name`, and the same in words."""
+    node, shown = design.formula.variables[label], _shown(design, label)
+    than = "rather than" if is_ratio else "than where it is"
     if levels := design.coding.levels.get(label):
-        level = levels[design.coding.parts[design.names[index]][label] or 0]
-        return 1.0, f"where {shown} is {level} than where it is {design.coding.references[label]}"
+        level = levels[design.coding.parts[name][label] or 0]
+        return 1.0, f"where {shown} is {level} {than} {design.coding.references[label]}"
+    values = design.matrix[:, design.terms[label][0]]
     if base := _base(node):
         percent = 1 if _base(design.formula.response) else 10
         return math.log(1 + percent / 100, base), f"for each {percent}% more of {_inside(node)}"
-    values = design.matrix[:, index]
     if _is_binary(values):
-        return 1.0, f"where {shown} is 1 than where it is 0"
+        return 1.0, f"where {shown} is 1 {than} 0"
+    span = float(np.ptp(values))
+    # No two rows differ by a whole unit of a share.
+    if 0 < span <= 1:
+        share = 10.0 ** math.floor(math.log10(span / 2))
+        return share, f"for each {share:g} more of {shown}"
     unit = "day" if node.kind == "column" and design.table[shown].kind == "date" else "unit"
-    step, estimate = 1, abs(float(fit.estimates.coefficients[index]))
-    # A ratio of 1.00003 for each dollar reads better for each thousand.
-    if fit.model.ratio or _base(design.formula.response):
-        while estimate * step < _LEAST_READABLE and 20 * step <= np.ptp(values):
-            step *= 10
+    step = 1
+    # An effect of 0.00003 for each dollar reads better for each thousand.
+    while abs(estimate) * step < _LEAST_READABLE and 20 * step <= span:
+        step *= 10
     return step, f"for each {unit if step == 1 else words.count(step, unit)} more of {shown}"
 
 

@@ -17,8 +17,9 @@ _URGENCY = [
     "placeholders",
     "family",
     "weak_instrument",
-    "overdispersion",
     "curvature",
+    "overdispersion",
+    "correlated_errors",
     "skew",
     "unequal_variance",
     "leading_row",
@@ -82,6 +83,8 @@ class Remedy:
     std_error: float
     p_value: float
     rows: Integers = field(default_factory=no_rows)
+    keeps_conclusion: bool = False
+    """Whether the estimate, its precision and its significance stay much as they were."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +113,8 @@ class Finding:
     figure: Picture | None = None
     labels: Any = None
     """The rows' labels, if they came from a pandas frame."""
+    is_aside: bool = False
+    """It may need attention, but is no bar to the result, and so never leads the verdict."""
     rank: int = -1
     proof: Stability | None = None
     """Behind an overturn finding, so that it can be drawn without a second search."""

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from leverline.diagnostics.diagnosis import Diagnosis
 from leverline.diagnostics.effects import NEGLIGIBLE, Effects
 from leverline.diagnostics.focus import Focus
 from leverline.diagnostics.ranked import id_texts
-from leverline.diagnostics.removal import Removal
+from leverline.diagnostics.removal import Removal, is_rescaled
 from leverline.display import View
 from leverline.findings.finding import Picture, sentences
 from leverline.formula.labels import labels_of
@@ -45,6 +45,8 @@ class Question:
     thresholds: Mapping[str, float]
     id_column: str | None
     about: Focus | None = None
+    attempts: dict[object, Any] = field(default_factory=dict, repr=False)
+    """The remedies that have been fitted, since several findings offer the same."""
 
     @property
     def fit(self) -> Fitted:
@@ -157,8 +159,7 @@ class Question:
         if effects.changes_significance[index]:
             return sentences(text, self._turn(effects.p_value[index], effects.p_value_without[index]))
         error_without = float(effects.std_error_without[index])
-        is_rescaled = error > 1.5 * error_without > 0 or error_without > 1.5 * error
-        if is_rescaled and not ratio and abs(after - before) < 2 * error_without:
+        if is_rescaled(error, error_without) and not ratio and abs(after - before) < 2 * error_without:
             return sentences(text, f"Its standard error {words.movement(error, error_without)}.")
         return text
 

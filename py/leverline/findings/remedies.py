@@ -1,7 +1,7 @@
 """Remedies for a model, each really fitted, and what the estimate becomes under them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,107 +10,154 @@ from leverline import words
 from leverline.arrays import Integers
 from leverline.diagnostics.checks.form import POWERS, Form
 from leverline.diagnostics.focus import Focus, focus_of
+from leverline.diagnostics.removal import Change, is_rescaled
 from leverline.display import View
 from leverline.errors import LeverlineError
+from leverline.findings.baseline import powers_of, slope_weights
 from leverline.findings.effect import reading
 from leverline.findings.finding import Remedy, sentences
 from leverline.findings.question import Question
 from leverline.formula.syntax import Node
+from leverline.formula.terms import Formula
+from leverline.formula.tokens import quote_name
 from leverline.models.catalogue import respecified
 from leverline.models.protocol import Fitted
 from leverline.order import largest, quantile
 
 _MOST_STANDING = 5
-_MOST_ROWS_MENDED_TWICE = 20_000
+_MOST_ROWS_KEPT = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Tried:
-    """`text` says in sentences what the result becomes, which is the `focus` of `fit`."""
+    """`text` says in sentences what the result becomes. The `fit` is kept only if it is small."""
 
     remedy: Remedy
     text: str
-    fit: Fitted
-    focus: Focus
+    bends_focus: bool
+    """Whether the coefficient's effect is now a curve, so that no one number stands for it."""
+    coefficients: Mapping[str, float]
+    dispersion: float
+    fit: Fitted | None
 
 
-def try_form(question: Question, form: Form) -> Tried | None:
+def _try_form(question: Question, form: Form) -> Tried | None:
     """Logarithms take the place of their variables; powers are added after the other terms."""
     design = question.fit.design
-    formula, focus = design.formula, question.focus
-    logs = {design.names[at]: f"log({design.names[at]})" for at, bend in form.bends if bend == "log"}
-    powers = [f"I({design.names[at]}^{power})" for at, bend in form.bends for power in POWERS[bend]]
-    terms = [tuple(logs.get(label, label) for label in term) for term in formula.terms]
-    response, used = formula.response, list(logs.values())
+    formula, names = design.formula, design.names
+    logs = {
+        names[at]: f"log({quote_name(formula.variables[names[at]].columns[0])})"
+        for at, bend in form.bends
+        if bend == "log"
+    }
+    powers = {f"I({names[at]}^{power})": (at, power) for at, bend in form.bends for power in POWERS[bend]}
+    changed, used = _with_terms(formula, logs, list(powers)), list(logs.values())
+    if formula.first_stage:
+        # The power of an instrumented column is instrumented by the same power of the instruments.
+        added = [
+            own
+            for name, (at, power) in powers.items()
+            for own in (
+                [f"I({term[0]}^{power})" for term in formula.instruments]
+                if at in design.instrumented
+                else [name]
+            )
+        ]
+        changed = replace(changed, first_stage=_with_terms(formula.first_stage, logs, added))
     if form.logs_response:
-        response = Node("call", 0, 0, "log", children=(response,))
-        used.insert(0, response.label)
-    changed = replace(formula, response=response, terms=(*terms, *((power,) for power in powers)))
-    steps = [f"{verb} {words.listing(own, 5)}" for verb, own in (("use", used), ("add", powers)) if own]
-    label, how = (
-        words.capitalised(" and ".join(steps) if len(used) < 2 and len(powers) < 2 else ", and ".join(steps)),
-        words.listing([*used, *powers], 5),
-    )
-    return attempt(question, label, how, logs.get(focus.name, focus.name), formula=changed.expanded)
+        changed = replace(changed, response=Node("call", 0, 0, "log", children=(formula.response,)))
+        used.insert(0, changed.response.label)
+    steps = [f"{verb} {words.listing(own, 5)}" for verb, own in (("use", used), ("add", list(powers))) if own]
+    label = words.capitalised((" and " if len(used) < 2 and len(powers) < 2 else ", and ").join(steps))
+    how, name = words.listing([*used, *powers], 5), logs.get(question.focus.name)
+    return attempt(question, label, how, name, formula=changed.expanded)
+
+
+def _with_terms(formula: Formula, renamed: Mapping[str, str], added: list[str]) -> Formula:
+    terms = [tuple(renamed.get(label, label) for label in term) for term in formula.terms]
+    return replace(formula, terms=(*terms, *((label,) for label in added)))
+
+
+def try_mending(question: Question) -> Tried | None:
+    """The change of form that the checks ask for, if any."""
+    found = question.diagnosis.explanation
+    return None if found is None or found.form == Form() else _try_form(question, found.form)
 
 
 def mended_fit(question: Question) -> Fitted:
     """The fit by which a row should be judged: the given one, unless a change of form mends it."""
-    found, fit = question.diagnosis.explanation, question.fit
-    if (
-        found is None
-        or found.form == Form()
-        or not question.diagnosis.trouble
-        or fit.n > _MOST_ROWS_MENDED_TWICE
-    ):
-        return fit
-    tried = try_form(question, found.form)
-    return tried.fit if tried and tried.fit.n == fit.n else fit
+    tried = try_mending(question) if question.diagnosis.trouble else None
+    return tried.fit if tried and tried.fit else question.fit
 
 
 def try_hc3(question: Question) -> Tried | None:
     if question.fit.inference.sandwich is not None:
         return None
-    return attempt(question, "Use HC3 standard errors", "HC3 errors", question.focus.name, errors="hc3")
+    return attempt(question, "Use HC3 standard errors", "HC3 errors", errors="hc3")
 
 
-def attempt(question: Question, label: str, how: str, name: str, **changes: str) -> Tried | None:
-    """None if that model cannot be fitted to the same rows."""
+def attempt(
+    question: Question, label: str, how: str, name: str | None = None, **changes: str
+) -> Tried | None:
+    """None if that model cannot be fitted to the same rows. `name` is the focus's new name, if any."""
+    key = (label, *changes.items())
+    if key not in question.attempts:
+        question.attempts[key] = _attempt(question, label, how, name or question.focus.name, changes)
+    tried: Tried | None = question.attempts[key]
+    return tried
+
+
+def _attempt(question: Question, label: str, how: str, name: str, changes: dict[str, str]) -> Tried | None:
     try:
-        fit = respecified(question.fit, **changes)
-        focus = focus_of(fit.design, name)
+        whole = respecified(question.fit, **changes)
+        focus = focus_of(whole.design, name)
+        result = _result(whole, focus)
     except LeverlineError:
         return None
-    if fit.n != question.fit.n or fit.separation is not None:
+    if whole.n != question.fit.n or focus.is_separated(whole):
         return None
-    remedy = Remedy(label, changes, focus.name, *_result(fit, focus))
-    before, opening = question.fit, "With"
+    before, fit, opening = question.fit, whole, "With"
     # While a gross error swamps the fit, a remedy shows its effect only among the other rows.
-    if (swamping := question.diagnosis.swamping) is not None and swamping.rest is not None:
-        rest = fit.try_without(swamping.indices)
-        if (
-            rest
-            and rest.design.names == fit.design.names
-            and swamping.rest.design.names == before.design.names
-        ):
-            before, fit = swamping.rest, rest
-            count = len(swamping.indices)
+    if (swamping := question.diagnosis.swamping) is not None and (others := swamping.rest) is not None:
+        rest = whole.try_without(swamping.indices)
+        if rest and rest.design.names == whole.design.names and others.design.names == before.design.names:
+            before, fit, count = others, rest, len(swamping.indices)
             opening = f"Without the {'row' if count == 1 else f'{count:,} rows'} in doubt, and with"
     estimate, error, p_value = _result(fit, focus)
     if math.isnan(p_value) and not ("formula" in changes and fit.linear.is_exact):
         return None
-    if math.isclose(estimate, before.estimates.coefficients[question.index], rel_tol=1e-6):
-        change = f"the standard error {words.movement(before.estimates.std_errors[question.index], error)}"
+    was, error_was, p_was = _result(before, question.focus)
+    bends_focus = "formula" in changes and bool(powers_of(fit.design, focus.indices[0]))
+    bends_focus = bends_focus and not powers_of(before.design, question.index)
+    turns = (p_was < question.alpha) != (p_value < question.alpha)
+    change = Change(abs(estimate - was) / error if error > 0 else 0, turns, is_rescaled(error_was, error))
+    is_comparable = _scale(fit) == _scale(before) and focus.name == question.focus.name and not bends_focus
+    stands = is_comparable and not (turns or change.is_rescaled or change.is_decisive)
+    remedy = Remedy(label, changes, focus.name, *result, keeps_conclusion=stands)
+    if math.isclose(estimate, was, rel_tol=1e-6):
+        told = f"the standard error {words.movement(error_was, error)}"
     else:
         remedy = replace(remedy, rows=_standing_out(question, fit, focus))
-        change = (
-            f"{question.subject} has {question.p_value(p_value)}"
-            if focus.is_term
-            else _becomes(question, fit, focus)
-        )
+        if focus.is_term:
+            told = f"{question.subject} has {question.p_value(p_value)}"
+        else:
+            told = _slopes(fit, focus) if bends_focus else _reads(fit, focus)
+    turn = "The conclusion stays the same." if stands else ""
+    if is_comparable and not stands and p_value < question.alpha:
+        turn = "It is still significant."
+    if turns and not bends_focus and not math.isnan(p_was + p_value):
+        verb = "" if p_value < question.alpha else "no longer "
+        turn = f"It is then {verb}significant ({question.p_value(p_value)})."
+    dispersion = whole.linear.rss / max(whole.df_residual, 1)
+    coefficients = dict(zip(whole.design.names, whole.coefficients.tolist(), strict=True))
+    kept = whole if whole.n <= _MOST_ROWS_KEPT else None
     return Tried(
-        remedy, sentences(f"{opening} {how}, {change}.", _turn(question, before, fit, p_value)), fit, focus
+        remedy, sentences(f"{opening} {how}, {told}.", turn), bends_focus, coefficients, dispersion, kept
     )
+
+
+def _scale(fit: Fitted) -> tuple[str, str]:
+    return fit.design.formula.response.label, fit.model.link
 
 
 def _result(fit: Fitted, focus: Focus) -> tuple[float, float, float]:
@@ -121,33 +168,16 @@ def _result(fit: Fitted, focus: Focus) -> tuple[float, float, float]:
     return float(estimates.coefficients[index]), float(estimates.std_errors[index]), estimates.p_value(index)
 
 
-def _becomes(question: Question, fit: Fitted, focus: Focus) -> str:
-    design, coefficients, index = fit.design, fit.estimates.coefficients, focus.indices[0]
-    powers = {power: design.terms.get(f"I({focus.name}^{power})") for power in (2, 3)}
-    if not powers[2] or f"I({focus.name}^2)" in question.fit.design.terms:
-        text = reading(fit, index, f"the coefficient of {focus.name}")
-        return text.replace("With the other terms held fixed, the", "The").replace("The", "the", 1)
-    ends = np.array([quantile(design.matrix[:, index], share) for share in (0.1, 0.9)])
-    slopes = coefficients[index] + sum(
-        power * coefficients[at[0]] * ends ** (power - 1) for power, at in powers.items() if at
-    )
-    low, high = map(words.number, slopes)
+def _reads(fit: Fitted, focus: Focus) -> str:
+    text = reading(fit, focus.indices[0], f"the coefficient of {focus.name}", is_brief=True)
+    return text[0].lower() + text[1:]
+
+
+def _slopes(fit: Fitted, focus: Focus) -> str:
+    design, coefficients, (index,) = fit.design, fit.estimates.coefficients, focus.indices
+    ends = (slope_weights(design, index, quantile(design.matrix[:, index], share)) for share in (0.1, 0.9))
+    low, high = (words.number(sum(coefficients[at] * weight for at, weight in own.items())) for own in ends)
     return f"the slope of {focus.name} is {low} at its low values and {high} at its high ones"
-
-
-def _turn(question: Question, given: Fitted, fit: Fitted, p_value: float) -> str:
-    before, alpha = question.focus.test(given).p_value, question.alpha
-    if (
-        fit.design.formula.source == given.design.formula.source
-        and fit.model.family == given.model.family
-        and (before < alpha) == (p_value < alpha)
-    ):
-        return "The conclusion stays the same."
-    if f"I({question.focus.name}^2)" in fit.design.terms or not (
-        before < alpha <= p_value or p_value < alpha <= before
-    ):
-        return ""
-    return f"It is then {'' if p_value < alpha else 'no longer '}significant ({question.p_value(p_value)})."
 
 
 def _standing_out(question: Question, fit: Fitted, focus: Focus) -> Integers:
@@ -157,7 +187,9 @@ def _standing_out(question: Question, fit: Fitted, focus: Focus) -> Integers:
         return question.fit.design.row[culprits.indices]
     shifts = focus.shifts(fit) / math.sqrt(len(focus.indices))
     leading = largest(shifts, _MOST_STANDING)
-    return fit.design.row[leading[shifts[leading] > fit.linear.sigma]]
+    # Overdispersed counts move a fit further than the family's own errors allow for.
+    scatter = max(fit.linear.sigma, math.sqrt(fit.linear.rss / max(fit.df_residual, 1)))
+    return fit.design.row[leading[shifts[leading] > scatter]]
 
 
 def what_remains(question: Question, tried: Tried) -> str:
@@ -167,21 +199,21 @@ def what_remains(question: Question, tried: Tried) -> str:
         return "No row then moves it by a standard error."
     if question.diagnosis.culprits is not None:
         return f"{words.count(len(rows), 'row still stands', 'rows still stand')} out."
-    return (
-        f"Then only {question.naming(rows)} {'moves' if len(rows) == 1 else 'move'} it by a standard error."
-    )
+    verb = "moves" if len(rows) == 1 else "move"
+    return f"Then only {question.naming(np.sort(rows))} {verb} it by a standard error."
 
 
 def comparison(question: Question, tried: Sequence[Tried]) -> View | None:
     """The result as it is, and under each remedy that leaves it one coefficient."""
-    fit, focus = question.fit, question.focus
-    tried = [one for one in tried if f"I({focus.name}^2)" not in one.fit.design.terms]
-    if not tried or focus.is_term or question.diagnosis.swamping is not None:
+    focus, remedies = question.focus, [one.remedy for one in tried if not one.bends_focus]
+    if not remedies or focus.is_term or question.diagnosis.swamping is not None:
         return None
-    rows = [[f"{focus.name}, as fitted", *question.estimate_cells(*_result(fit, focus))]]
-    for one in tried:
-        how = "new errors" if set(one.remedy.changes) == {"errors"} else "new model"
-        rows.append([f"{one.focus.name}, {how}", *question.estimate_cells(*_result(one.fit, one.focus))])
+    rows = [[f"{focus.name}, as fitted", *question.estimate_cells(*_result(question.fit, focus))]]
+    for one in remedies:
+        how = "new model" if "formula" in one.changes else one.changes.get("family", "new errors")
+        rows.append(
+            [f"{one.coefficient}, {how}", *question.estimate_cells(one.estimate, one.std_error, one.p_value)]
+        )
     return View("", ["", "estimate", "std. error", "p"], rows)
 
 

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from leverline import words
-from leverline.findings.finding import Finding, Remedy, no_rows, sentences
+from leverline.findings.finding import Finding, no_rows, sentences
 from leverline.findings.question import Question
 
 _OF_THE_DATA = {
@@ -15,146 +15,156 @@ _OF_THE_DATA = {
     "placeholders": "some values may not be real measurements",
     "duplicates": "many rows are copies of others",
 }
+# The fields are the finding's numbers.
 _OF_THE_MODEL = {
     "separation": "a predictor foretells the response perfectly",
     "family": "least squares does not suit this response",
     "weak_instrument": "the instrument is weak",
-    "overdispersion": "the counts vary far more than it allows",
-    "curvature": "it draws a straight line through a curve",
+    "overdispersion": "the counts vary more than it allows",
+    "curvature": "it draws a straight line through a curve in {predictor}",
     "skew": "it does not allow for a skewed response",
     "unequal_variance": "it takes the scatter to be the same everywhere",
+    "correlated_errors": "it takes the rows of one {by} to be independent",
     "dropped": "none of its predictors could be used",
 }
 _ROWS_NAMED = 4
-_SAME_ERROR = 0.2
-# A result that fewer than this share of the rows would overturn is too near the line to be said to hold.
-_NEAR_THE_LINE = 0.01
+# A result that fewer than this share of the rows would overturn is fragile, unless any sound data would be.
+_FRAGILE_SHARE = 0.01
+# In multiples of the significance level.
+_NEAR_THE_LINE, _FAR_FROM_THE_LINE = (0.1, 4.0), 0.02
+_DO_NOT_LEAN = "Report the interval, and do not lean on the p-value."
+
+
+class _Verdict(NamedTuple):
+    outcome: str
+    headline: str
+    body: str = ""
+    next_step: str = ""
 
 
 def verdict(question: Question, found: Sequence[Finding]) -> Finding:
     """`found` are the other findings, in order."""
     model = found[0]
     urgent = [one for one in found if one.needs_attention]
-    lead = next((one for one in urgent if not _is_aside(question, one)), None)
+    lead = next((one for one in urgent if not one.is_aside), None)
+    said = _unmoved(question, found) if lead is None else _moved(question, lead)
+    shown = lead or next(
+        (one for one in found if one.kind == "overturn" and said.outcome == "fragile"), model
+    )
     if lead is None:
-        outcome, headline, body, next_step = _unmoved(question, found)
-        shown = next((one for one in found if one.kind == "overturn" and outcome == "fragile"), model)
-    else:
-        shown, body = lead, ""
-        outcome, headline, next_step = _moved(question, lead)
-    if others := [one for one in urgent if one is not lead]:
-        body = sentences(
-            body, f"{words.count(len(others), 'other finding needs', 'other findings need')} attention."
-        )
+        said = _in_context(question, model, said)
+    others = len(urgent) - (lead is not None)
+    too = (
+        "Another finding needs attention."
+        if others == 1
+        else f"There are {others} more findings to attend to."
+    )
     return Finding(
         "verdict",
-        headline,
-        body,
-        next_step,
+        said.headline,
+        sentences(said.body, too if others else ""),
+        said.next_step,
         needs_attention=lead is not None,
-        numbers={**model.numbers, "outcome": outcome, "cause": None if lead is None else lead.kind},
-        remedies=shown.remedies if outcome == "model" else (),
+        numbers={**model.numbers, "outcome": said.outcome, "cause": None if lead is None else lead.kind},
+        remedies=shown.remedies if said.outcome == "model" else (),
         figure=shown.figure or model.figure or question.picture(no_rows()),
     )
 
 
-def _is_aside(question: Question, finding: Finding) -> bool:
-    """Worth a look, but no bar to the result."""
-    return finding.kind in ("outliers", "ledger") or (
-        finding.kind == "dropped" and bool(question.fit.design.terms)
-    )
-
-
-def _moved(question: Question, lead: Finding) -> tuple[str, str, str]:
-    if lead.kind in _OF_THE_DATA:
-        return (
-            "data",
-            f"Check the data first: {_OF_THE_DATA[lead.kind]}.",
-            "Settle that, then read the findings again.",
+def _in_context(question: Question, model: Finding, said: _Verdict) -> _Verdict:
+    """Where the coefficient is not what a reader would take it for, that comes before its stability."""
+    numbers, alpha = model.numbers, question.alpha
+    if "beyond" in numbers:
+        where = words.listing([f"{name} is 0" for name in numbers["beyond"]])
+        headline = f"This coefficient says little alone: it is the effect where {where}, beyond the data."
+        return _Verdict(said.outcome, headline, next_step=model.next_step)
+    if not question.focus.is_chosen and numbers.get("p_of_term", 1) < alpha <= numbers["p_value"]:
+        term = numbers["term"]
+        headline = (
+            f"{term} matters as a whole, though its first contrast, {question.focus.name}, shows no effect."
         )
+        return _Verdict(
+            said.outcome, headline, next_step=f"Ask about {term}, or another of its coefficients."
+        )
+    return said
+
+
+def _moved(question: Question, lead: Finding) -> _Verdict:
+    if lead.kind in _OF_THE_DATA:
+        headline = f"Check the data first: {_OF_THE_DATA[lead.kind]}."
+        return _Verdict("data", headline, next_step="Settle that, then read the findings again.")
     if lead.kind == "weak_instrument" and "size" in lead.numbers:
         few = words.count(lead.numbers["size"], "row")
-        return "rows", f"The result rests on {few}, without which the instrument is weak.", lead.next_step
+        headline = f"The result rests on {few}, without which the instrument is weak."
+        return _Verdict("rows", headline, next_step=lead.next_step)
+    if exposure := lead.numbers.get("exposure"):
+        headline = f"The model is the trouble: the counts grow with {exposure}, which it leaves out."
+        return _Verdict("model", headline, next_step=lead.next_step)
     if lead.kind in _OF_THE_MODEL:
-        next_step = (
-            f"{lead.remedies[0].label}. Then read the findings again." if lead.remedies else lead.next_step
-        )
-        if lead.remedies and _changes_little(question, lead.remedies[0]):
-            return (
-                "model",
-                f"The conclusion stands, but the model is amiss: {_OF_THE_MODEL[lead.kind]}.",
-                next_step,
-            )
-        return "model", f"The model is the trouble: {_OF_THE_MODEL[lead.kind]}.", next_step
+        remedy, fault = next(iter(lead.remedies), None), _OF_THE_MODEL[lead.kind].format_map(lead.numbers)
+        is_slight = remedy is not None and remedy.keeps_conclusion
+        opening = "The conclusion stands, but the model is amiss" if is_slight else "The model is the trouble"
+        next_step = f"{remedy.label}. Then read the findings again." if remedy else lead.next_step
+        return _Verdict("model", f"{opening}: {fault}.", next_step=next_step)
     if lead.kind == "groups":
-        return (
-            "groups",
-            f"The result rests on {lead.numbers['named']}.",
-            "Report the fit with and without it.",
-        )
+        headline = f"The result rests on {lead.numbers['named']}."
+        return _Verdict("groups", headline, next_step="Report the fit with and without it.")
     count = len(lead.rows)
-    who = (
-        question.naming(np.sort(lead.rows))
-        if count <= _ROWS_NAMED
-        else f"{count:,} of the {question.fit.n:,} rows"
-    )
+    who = question.naming(np.sort(lead.rows))
+    if count > _ROWS_NAMED:
+        who = f"{count:,} of the {question.fit.n:,} rows"
     moves = lead.numbers.get("moves")
     is_elsewhere = moves is not None and moves != question.fit.design.names[question.index]
     subject = f"The coefficient of {moves}" if is_elsewhere else "The result"
     verb = "rests on" if lead.numbers.get("is_decisive", True) else "is swayed by"
-    return (
-        "rows",
-        f"{subject} {verb} {who}.",
-        f"Check {'that record' if count == 1 else 'those records'} first.",
-    )
+    next_step = f"Check {'that record' if count == 1 else 'those records'} first."
+    return _Verdict("rows", f"{subject} {verb} {who}.", next_step=next_step)
 
 
-def _changes_little(question: Question, remedy: Remedy) -> bool:
-    """Whether the remedy leaves the estimate, its significance and nearly its standard error as they are."""
-    estimates, index, alpha = question.fit.estimates, question.index, question.alpha
-    is_alike = math.isclose(remedy.std_error, estimates.std_errors[index], rel_tol=_SAME_ERROR)
-    agrees = (remedy.p_value < alpha) == (estimates.p_value(index) < alpha)
-    return set(remedy.changes) == {"errors"} and is_alike and agrees
-
-
-def _unmoved(question: Question, found: Sequence[Finding]) -> tuple[str, str, str, str]:
-    p_value = found[0].numbers["p_value"]
+def _unmoved(question: Question, found: Sequence[Finding]) -> _Verdict:
+    p_value, alpha = found[0].numbers["p_value"], question.alpha
     if math.isnan(p_value):
-        return "untestable", "This result cannot be tested.", "", ""
-    is_significant, n = p_value < question.alpha, question.fit.n
+        return _Verdict("untestable", "This result cannot be tested.")
+    is_significant, n = p_value < alpha, question.fit.n
     searches = [one.numbers for one in found if one.kind == "overturn"]
-    size = next((search.get("size") for search in searches if search["goal"] == "significance"), None)
-    if size is not None and size <= max(_NEAR_THE_LINE * n, min(2, n // 10)):
+    search = next((own for own in searches if own["goal"] == "significance"), {})
+    size, body = search.get("size"), _proof(searches, is_significant)
+    if size is not None and size <= max(_FRAGILE_SHARE * n, min(2, n // 10)):
         turn = "undo its significance" if is_significant else "make it significant"
-        headline = f"The result is near the line: removing {words.count(size, 'row')} would {turn}."
-        return (
-            "fragile",
-            headline,
-            "No faulty row is behind that.",
-            "Report the interval, and do not lean on the p-value.",
-        )
-    if turned := next(
-        (one for one in found if one.kind == "groups" and one.numbers.get("changes_significance")), None
-    ):
-        headline = f"The result is near the line: it turns on one cluster, {turned.numbers['named']}."
-        return "fragile", headline, "", "Report the interval, and do not lean on the p-value."
-    proof = _proof(searches, is_significant)
+        removing = f"removing {size:,} of the {n:,} rows would {turn}"
+        # In a long table, a share that small overturns any t of 4 or 5.
+        is_usual = size > 2 and size >= (search.get("usual_size") or math.inf) / 2
+        if not (is_usual and p_value < _FAR_FROM_THE_LINE * alpha):
+            is_near = _NEAR_THE_LINE[0] < p_value / alpha < _NEAR_THE_LINE[1]
+            headline = f"The result is {'near the line' if is_near else 'fragile'}: {removing}."
+            return _Verdict(
+                "fragile",
+                headline,
+                f"Nothing marks {'that row' if size == 1 else 'those rows'} as faulty.",
+                _DO_NOT_LEAN,
+            )
+        body = f"{words.capitalised(removing)}, much as in any sound data with this t statistic."
+    for one in found:
+        if one.kind == "groups" and one.numbers.get("changes_significance"):
+            headline = f"The result is near the line: it turns on one cluster, {one.numbers['named']}."
+            return _Verdict("fragile", headline, next_step=_DO_NOT_LEAN)
+        if one.kind == "checks" and one.numbers.get("has_too_few_rows"):
+            body = sentences(body, "There are too few rows to check the model.")
     cause = "no few rows" if size is None else "no odd rows"
     if is_significant:
-        return "holds", f"The result holds: {cause} control it.", proof, "Report it with its interval."
-    return "holds", f"No effect is shown, and {cause} hide one.", proof, "Report the interval."
+        return _Verdict(
+            "holds", f"The result holds: {cause} control it.", body, "Report it with its interval."
+        )
+    return _Verdict("holds", f"No effect is shown, and {cause} hide one.", body, "Report the interval.")
 
 
 def _proof(searches: list[Mapping[str, Any]], is_significant: bool) -> str:
     """The strongest claim that was proved, which for robust errors is on the sign."""
-    changes = {
-        "sign": "reverse its sign",
-        "significance": "undo its significance" if is_significant else "show one",
-    }
     for search in searches:
         if (safe := search.get("at_least", 1) - 1) > 0:
-            found = f"; {search['size']:,} can" if "size" in search else ""
-            return (
-                f"No {'single row' if safe == 1 else f'{safe:,} rows'} can {changes[search['goal']]}{found}."
-            )
+            stays = "It stays significant" if is_significant else "It stays short of significance"
+            stays = "It keeps its sign" if search["goal"] == "sign" else stays
+            whichever = "row is" if safe == 1 else f"{safe:,} rows are"
+            found = f", though a set of {search['size']:,} changes that" if "size" in search else ""
+            return f"{stays} whichever {whichever} removed{found}."
     return ""

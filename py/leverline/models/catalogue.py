@@ -113,17 +113,41 @@ def fit_table(
 
 
 def respecified(
-    fit: Fitted, *, formula: str | None = None, family: str | None = None, errors: str | None = None
+    fit: Fitted,
+    *,
+    formula: str | None = None,
+    family: str | None = None,
+    errors: str | None = None,
+    cluster: str | None = None,
 ) -> Fitted:
-    """The same rows, weights and clusters under another formula, family or kind of errors."""
+    """The same rows and weights under another formula, family or kind of errors.
+
+    What does not change is shared: the design without a new formula, and the solution if only the errors
+    are new. `cluster` names one of the absorbed factors.
+    """
     design, model = fit.design, fit.model
-    return fit_table(
-        formula or design.formula.source,
-        design.table,
-        family=family or model.family,
-        link=None if family else model.link,
-        errors=errors or model.covariance.name,
-        exclude=all_but(design.position, design.table.n_rows),
-        is_patsy=design.formula.is_patsy,
-        **design.settings,
+    if formula:
+        return fit_table(
+            formula,
+            design.table,
+            family=family or model.family,
+            link=None if family else model.link,
+            errors=errors or model.covariance.name,
+            exclude=all_but(design.position, design.table.n_rows),
+            is_patsy=design.formula.is_patsy,
+            **design.settings,
+        )
+    if cluster:
+        clusters = tuple(factor for factor in design.absorbed if factor.name == cluster)
+        instruments = design.instruments and replace(design.instruments, clusters=clusters)
+        settings = {**design.settings, "cluster": cluster}
+        design = replace(design, clusters=clusters, instruments=instruments, settings=settings)
+    covariance = choose_covariance(errors or model.covariance.name, ways=len(design.clusters))
+    if not family:
+        return replace(fit, model=replace(model, covariance=covariance), design=design)
+    chosen = choose_model(
+        family=family, absorbs=bool(design.absorbed), is_instrumented=bool(design.instruments)
     )
+    model = replace(chosen, covariance=covariance)
+    model.check(design)
+    return model.fit(design, fit if model.link == fit.model.link else None)

@@ -70,8 +70,8 @@ def test_the_ledger_accounts_for_every_row():
     [
         ("y ~ x", "The fit puts y 0.651 higher for each unit more of x"),
         ("y ~ g + x", "held fixed, the fit puts y 1.23 higher where g is b than where it is a"),
-        ("y ~ x * g", "one part of an effect that several terms share"),
-        ("y ~ x + I(x^2)", "one part of an effect that several terms share"),
+        ("y ~ x * g", "Where g is a, the fit puts y"),
+        ("y ~ x + I(x^2)", "the slope where x is 0"),
         ("y ~ 0 + g", "The coefficient of ga is"),
         ("y ~ 1", "The mean of y is"),
     ],

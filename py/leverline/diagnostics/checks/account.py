@@ -19,6 +19,7 @@ from leverline.diagnostics.checks.trial import NEAR, Trial, bulk, trial
 SUSPECT = 0.2
 """Setting a good row aside for the checks costs little, so a gap need only be this unlikely."""
 _MOST_BENDS = 3
+_END_OF_A_TAIL = 15
 _SPREAD_ALLOWED_FOR = 0.03
 
 
@@ -38,12 +39,27 @@ class Account:
     spread: Spread | None = None
 
     @cached_property
-    def shape(self) -> Shape:
+    def _shape_of_kept(self) -> Shape:
         return find_shape(self.fit.score[self.fit.kept])
 
-    @property
-    def is_fanned(self) -> bool:
-        return self.spread is not None and self.spread.is_unequal
+    @cached_property
+    def ordinary(self) -> Mask:
+        """The rows kept. Setting a tail aside hides it, so where they lean its way, it counts with them."""
+        fit, shape = self.fit, self._shape_of_kept
+        if shape.is_skewed or not shape.leans_right:
+            return fit.kept
+        in_tail = (fit.score > 0) & (fit.score < _END_OF_A_TAIL * fit.sigma)
+        for group in self.remote:
+            in_tail[group.indices] = False
+        return fit.kept | in_tail
+
+    @cached_property
+    def shape(self) -> Shape:
+        return (
+            self._shape_of_kept
+            if self.ordinary is self.fit.kept
+            else find_shape(self.fit.score[self.ordinary])
+        )
 
     @cached_property
     def losses(self) -> Floats:
@@ -94,6 +110,11 @@ class Account:
         sizes = replace(self, spread=spread).sizes_at(variables, fit.columns)
         weighted = account_of(variables, self.centre, self.remote, self.form, fit.kept, sizes)
         return replace(weighted, curves=self.curves, spread=spread)
+
+    def shows(self, curve: Curve) -> bool:
+        """Whether the curve is there when each row counts by its own scatter."""
+        weighted = replace(self.variables, weights=np.square(self.variables.root_weights / self.sizes))
+        return find_curve(self.fit, weighted, [curve.column]) is not None
 
     def in_form(self, form: Form) -> "Account":
         return account_of(self.variables, self.centre, self.remote, form, self.fit.kept)

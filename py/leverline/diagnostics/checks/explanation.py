@@ -19,7 +19,7 @@ from leverline.diagnostics.checks.form import Form, Variables
 from leverline.diagnostics.checks.judgement import Apart, judge_rows
 from leverline.diagnostics.checks.remote import beyond_the_sample, find_remote
 from leverline.diagnostics.checks.shape import Shape
-from leverline.diagnostics.checks.spread import Spread
+from leverline.diagnostics.checks.spread import Spread, is_unequal
 from leverline.diagnostics.checks.trial import trial
 from leverline.numerics.resistant.sampling import sample_rows
 from leverline.seeded import Stream
@@ -34,6 +34,7 @@ _WIDE_RATIO = 1.5
 _SLIGHTLY_SKEWED, _PLAINLY_SKEWED = 0.12, 0.25
 _TIGHT = 0.1
 _SURE_P, _SURE_Z = 0.002, 2.6
+_SURE_OF_A_CURVE, _SURE_OF_A_FAN = 1e-4, 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,18 +47,16 @@ class Explanation:
     spread: Spread | None
     shape: Shape
     apart: Apart
+    checked_for_curves: tuple[int, ...]
     model_gain: float
     """What mending the model adds to the log-likelihood of the rows that are not set aside."""
     dispersion: float = math.nan
     """Of a generalised model: Pearson's, without the rows that lie apart."""
-
-    @property
-    def is_fanned(self) -> bool:
-        return self.spread is not None and self.spread.is_unequal
+    is_overdispersed: bool = False
 
     @property
     def has_plain_errors(self) -> bool:
-        return not (self.apart.has_long_tails or self.is_fanned)
+        return not (self.apart.has_long_tails or is_unequal(self.spread))
 
     @property
     def is_doubtful(self) -> bool:
@@ -77,6 +76,7 @@ class Explanation:
             form=replace(self.form, bends=tuple((columns[at], bend) for at, bend in self.form.bends)),
             curves=tuple(replace(curve, column=columns[curve.column]) for curve in self.curves),
             spread=spread,
+            checked_for_curves=tuple(columns[at] for at in self.checked_for_curves),
             apart=self.apart if rows is None else replace(self.apart, indices=rows[self.apart.indices]),
         )
 
@@ -92,6 +92,10 @@ def explain(variables: Variables) -> Explanation:
     remote = find_remote(sample.columns, sample.may_bend, ordered)
     plain = account_of(sample, centre, remote, Form(), start)
     given = plain.with_bends().with_spread()
+    if len(given.curves) == 1 and given.curves[0].p_value > _SURE_OF_A_CURVE and is_unequal(given.spread):
+        # The wide end of a fan can pass for a curve.
+        fanned = plain.with_spread()
+        given = fanned if is_unequal(fanned.spread) and not fanned.shows(given.curves[0]) else given
     best = _on_log_scale(plain, given, ordered) or given
     if best is not given and not given.curves and (plain.fit.kept & ~best.fit.kept).any():
         # A row that only the log shows to be wrong may have hidden the curve.
@@ -109,7 +113,7 @@ def explain(variables: Variables) -> Explanation:
         )
         remote = find_remote(variables.columns, tuple(sorted(among)), ordered)
     apart = judge_rows(plain, best, variables, remote)
-    return Explanation(cause, best.form, given.curves, given.spread, shape, apart, gain)
+    return Explanation(cause, best.form, given.curves, given.spread, shape, apart, variables.may_bend, gain)
 
 
 def _sample(variables: Variables, size: int) -> Integers:
@@ -133,11 +137,11 @@ def _on_log_scale(plain: Account, given: Account, ordered: Floats) -> Account | 
         both = plain.in_form(Form(True, tuple((column, "log") for column in wide)))
         logged = both if both.cost < logged.cost - 1 else logged
     logged = logged.with_bends()
-    is_mended = not given.is_fanned and not given.shape.is_skewed and given.curves
+    is_mended = not is_unequal(given.spread) and not given.shape.is_skewed and given.curves
     if is_mended and logged.form.added_columns >= max(given.form.added_columns, 1):
         return None
     # Explaining a few rows away is no reason for a new scale: the other rows must ask for it too.
-    rows = plain.fit.kept & logged.fit.kept
+    rows = plain.ordinary & logged.fit.kept
     gain = float((plain.losses - logged.losses)[rows].sum()) - logged.form.added_columns * math.log(n)
     is_better = logged.cost < given.cost and gain > max(_LOG_GAIN_A_ROW * n, _LOG_GAIN)
     return logged if is_better else None
@@ -147,13 +151,15 @@ def _cause(plain: Account, given: Account, best: Account) -> Cause | None:
     if best is given:
         if given.curves:
             return "curvature"
-        if given.shape.is_skewed and (not given.is_fanned or abs(given.shape.skewness) > _PLAINLY_SKEWED):
+        # Skewed errors often pass for a fan.
+        is_fanned = is_unequal(given.spread) and given.spread.p_value < _SURE_OF_A_FAN
+        if given.shape.is_skewed and (not is_fanned or abs(given.shape.skewness) > _PLAINLY_SKEWED):
             return "skew"
-        return "unequal_variance" if given.is_fanned else None
+        return "unequal_variance" if is_unequal(given.spread) else None
     of_curves = -len(plain.sizes) / 2 * sum(math.log(max(1 - curve.share, 1e-12)) for curve in given.curves)
     # Errors of a few per cent are not skewed on any scale, so the log has only straightened a curve.
     is_tight = best.variables.weights is None and best.fit.sigma < _TIGHT
     if given.curves and (best.form.bends or of_curves > (plain.cost - best.cost) / 2 or is_tight):
         return "curvature"
     is_skewed = plain.shape.skewness > _SLIGHTLY_SKEWED or given.shape.skewness > _SLIGHTLY_SKEWED / 2
-    return "unequal_variance" if given.is_fanned and not is_skewed else "skew"
+    return "unequal_variance" if is_unequal(given.spread) and not is_skewed else "skew"

@@ -21,8 +21,9 @@ class Variables:
     """`columns` is p x n. `may_bend` lists those that are a number's main effect, and `may_log` those of them
     that can be replaced by their logarithm.
 
-    Where factors have been swept out, `fitted` holds the whole model's fitted values, and `swept` the bends,
-    which must be made before the sweeping. Its keys are a column or RESPONSE, and a power or LOG.
+    `prepared` holds the bends that cannot be made from these columns, since those have been swept, scaled or
+    instrumented. Its keys are a column or RESPONSE, and a power or LOG. Where factors have been swept out,
+    `fitted` holds the whole model's fitted values.
     """
 
     columns: Floats
@@ -33,7 +34,7 @@ class Variables:
     may_log: tuple[int, ...] = ()
     may_log_response: bool = False
     fitted: Floats | None = None
-    swept: Mapping[tuple[int, int], Floats] = field(default_factory=dict)
+    prepared: Mapping[tuple[int, int], Floats] = field(default_factory=dict)
 
     def take(self, rows: Integers) -> "Variables":
         return replace(
@@ -42,12 +43,12 @@ class Variables:
             response=self.response[rows],
             weights=None if self.weights is None else self.weights[rows],
             fitted=None if self.fitted is None else self.fitted[rows],
-            swept={key: values[rows] for key, values in self.swept.items()},
+            prepared={key: values[rows] for key, values in self.prepared.items()},
         )
 
     def bent(self, column: int, power: int, centre: float = 0.0) -> Floats:
-        if self.swept:
-            return self.swept[column, power]
+        if (column, power) in self.prepared:
+            return self.prepared[column, power]
         values = self.response if column == RESPONSE else self.columns[column]
         if power == LOG:
             return np.log(values)
@@ -57,7 +58,7 @@ class Variables:
     @property
     def recorded(self) -> Floats:
         """The response before any sweeping."""
-        return self.swept.get((RESPONSE, 1), self.response)
+        return self.prepared.get((RESPONSE, 1), self.response)
 
     @cached_property
     def root_weights(self) -> Floats:

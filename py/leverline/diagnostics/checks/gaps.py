@@ -8,6 +8,7 @@ roots make that fair to tails as long as the lognormal's.
 import numpy as np
 
 from leverline.arrays import Floats, Integers
+from leverline.order import largest
 
 MOST_SHARE = 1 / 3
 """More rows than this are no exception to the rest."""
@@ -28,8 +29,7 @@ def cut_off(sizes: Floats, floor: float, level: float, n: int | None = None) -> 
     if most < 1:
         return np.empty(0, dtype=np.intp)
     depth = min(3 * most + _FOLLOWING + 1, len(sizes))
-    order = np.argpartition(-sizes, depth - 1)[:depth]
-    order = order[np.argsort(-sizes[order], kind="stable")]
+    order = largest(sizes, depth)
     roots = np.cbrt(sizes[order])
     totals = np.concatenate([[0.0], np.cumsum(np.arange(1, depth) * -np.diff(roots))])
 

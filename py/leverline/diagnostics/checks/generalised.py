@@ -1,6 +1,7 @@
 """The checks that suit a generalised linear model, whose variance and shape come with its family."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,7 +15,10 @@ from leverline.diagnostics.checks.judgement import Apart, are_slips
 from leverline.diagnostics.checks.remote import find_remote
 from leverline.diagnostics.checks.shape import Shape
 from leverline.diagnostics.checks.trial import NEAR, trial
+from leverline.errors import ModelError
+from leverline.models.glm import GeneralisedFit
 from leverline.models.protocol import Fitted
+from leverline.numerics.scoring import maximise
 from leverline.order import MAD_TO_SD, median
 
 LEAST_DISPERSION = 1.4
@@ -23,10 +27,11 @@ _CUT_OFF = 0.02
 _SAMPLE_ROWS = 10_000
 # Most of the scatter of a yes or a no is chance, so a curve that matters explains little of it.
 _LEAST_SHARE = 0.015
+_SHARE_OF_OVERDISPERSION = 0.15
 _MOST_STRAYS = 3
 
 
-def explain_generalised(fit: Fitted, variables: Variables, set_aside: Integers) -> Explanation:
+def explain_generalised(fit: GeneralisedFit, variables: Variables, set_aside: Integers) -> Explanation:
     """`variables` hold the working problem, in which a curve shows as it does in least squares."""
     is_binary = fit.model.family == "binomial" and not (fit.design.response % 1).any()
     step = max(fit.n // _SAMPLE_ROWS, 1)
@@ -51,12 +56,34 @@ def explain_generalised(fit: Fitted, variables: Variables, set_aside: Integers) 
     indices = gross if has_long_tails or len(gross) else strays
 
     kept = all_but(union(gone, indices, *(group.indices for group in remote)), fit.n)
-    curve = None if is_overdispersed else _curve(variables, kept, ordered[:, ordered.shape[1] // 2], step)
-    cause: Cause | None = "overdispersion" if is_overdispersed else "curvature" if curve else None
-    indices = gross if curve else indices
-    apart = Apart(indices, scores[indices], np.full(len(indices), indices is gross), has_long_tails)
-    form = Form().bent(curve.column, curve.bend) if curve else Form()
-    return Explanation(cause, form, (curve,) if curve else (), None, Shape(), apart, 0.0, dispersion)
+    # A curve causes overdispersion, and its test, being by the counts' own scatter, holds there too.
+    centre = np.append(ordered[:, ordered.shape[1] // 2], 0.0)
+    curve = _curve(
+        variables, kept, centre, step, _SHARE_OF_OVERDISPERSION if is_overdispersed else _LEAST_SHARE
+    )
+    cause: Cause | None = "curvature" if curve else "overdispersion" if is_overdispersed else None
+    form, is_gross = Form(), indices is gross
+    if curve:
+        form, is_gross = form.bent(curve.column, curve.bend), True
+        far = union(
+            gross[:0], *slips, _far_when_mended(fit, variables, form, centre) if len(gross) else gross
+        )
+        indices = gross[~all_but(far, fit.n)[gross]]
+    apart = Apart(indices, scores[indices], np.full(len(indices), is_gross), has_long_tails)
+    curves = (curve,) if curve else ()
+    return Explanation(
+        cause, form, curves, None, Shape(), apart, variables.may_bend, 0.0, dispersion, is_overdispersed
+    )
+
+
+def _far_when_mended(fit: GeneralisedFit, variables: Variables, form: Form, centre: Floats) -> Integers:
+    """By a true refit: the working problem of a model that is far from right says little of another."""
+    columns = form.apply(replace(variables, weights=None), centre)[0]
+    try:
+        mended = maximise(replace(fit.likelihood, matrix=columns.T), None)[0]
+    except ModelError:
+        return np.arange(fit.n)
+    return _cut_off(mended.weighted_residual / np.sqrt(np.maximum(1 - mended.leverage, 1e-6)))
 
 
 def _cut_off(scores: Floats) -> Integers:
@@ -80,8 +107,8 @@ def _dispersion(fit: Fitted) -> tuple[float, bool]:
     return dispersion, dispersion >= LEAST_DISPERSION and z > _SURE_Z
 
 
-def _curve(variables: Variables, kept: Mask, centre: Floats, step: int) -> Curve | None:
+def _curve(variables: Variables, kept: Mask, centre: Floats, step: int, least_share: float) -> Curve | None:
     if step > 1:
         variables, kept = variables.take(np.arange(0, len(kept), step)), kept[::step]
-    columns, response = Form().apply(variables, np.append(centre, 0.0))
-    return find_curve(trial(columns, response, kept), variables, list(variables.may_bend), _LEAST_SHARE)
+    columns, response = Form().apply(variables, centre)
+    return find_curve(trial(columns, response, kept), variables, list(variables.may_bend), least_share)

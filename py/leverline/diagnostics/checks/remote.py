@@ -11,8 +11,9 @@ from leverline.diagnostics.checks.trial import NEAR
 
 _LEVEL = 0.02
 # In median distances from the median.
-_FLOOR = 3.2
+_FLOOR = 2.6
 _FEWEST_VALUES = 10
+_FEW_ROWS, _GULF = 150, 0.5
 _SKEWED = 1.6
 _FEWEST_FOR_A_GROUP, _OFF_THE_FIT = 3, 2.0
 
@@ -57,10 +58,24 @@ def find_remote(columns: Floats, among: tuple[int, ...], ordered: Floats) -> lis
         else:
             width = (upper - lower) / 2
         distances = np.abs(values - middle)
-        if width > 0 and len(indices := cut_off(distances, _FLOOR * width, _LEVEL)):
-            nearest, distances[indices] = distances[indices[-1]], 0
+        if width <= 0:
+            continue
+        indices = cut_off(distances, _FLOOR * width, _LEVEL)
+        if len(indices := indices if len(indices) or len(values) > _FEW_ROWS else _beyond_a_gulf(values)):
+            nearest, distances[indices] = distances[indices].min(), 0
             found.append(Remote(column, indices, float(nearest / distances.max())))
     return found
+
+
+def _beyond_a_gulf(values: Floats) -> Integers:
+    """A group at one end, cut off by half of the others' range. In few rows the test of gaps is weak."""
+    order = np.argsort(values)
+    for inward in (order[::-1], order):
+        own = values[inward]
+        sizes = np.arange(_FEWEST_FOR_A_GROUP, len(own) // 8 + 1)
+        if len(wide := sizes[np.abs(own[sizes - 1] - own[sizes]) > _GULF * np.abs(own[sizes] - own[-1])]):
+            return inward[: wide[-1]]
+    return order[:0]
 
 
 def beyond_the_sample(columns: Floats, among: tuple[int, ...], ordered: Floats) -> set[int]:

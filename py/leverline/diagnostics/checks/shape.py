@@ -11,6 +11,7 @@ LEAST_SKEWNESS = 0.14
 """About that of a lognormal variable whose logarithm has a standard deviation of 0.3."""
 # A long right tail is far more common than a long left one, so it takes less to believe in.
 _RIGHT_Z, _LEFT_Z, _HEAVY_Z = 2.2, 3.0, 2.3
+_LEANING, _LEANING_Z = 0.09, 1.45
 # With fewer rows than this, skew must be plainer still.
 _SMALL_SAMPLE = 45
 _NORMAL_KURTOSIS, _LEAST_KURTOSIS = 0.1226, 0.15
@@ -31,6 +32,11 @@ class Shape:
     @property
     def is_skewed(self) -> bool:
         return abs(self.skewness) >= LEAST_SKEWNESS and not -_LEFT_Z < self.skew_z < _RIGHT_Z
+
+    @property
+    def leans_right(self) -> bool:
+        """Short of skewed, but enough that rows far out on the right may be the same tail."""
+        return self.skewness > _LEANING and self.skew_z > _LEANING_Z
 
     @property
     def has_long_tails(self) -> bool:

@@ -1,6 +1,7 @@
 """How the size of the residuals changes along the fitted values, or along one column."""
 
 from dataclasses import dataclass
+from typing import TypeGuard
 
 import numpy as np
 
@@ -37,13 +38,15 @@ class Spread:
     ratio: float
     p_value: float
 
-    @property
-    def is_unequal(self) -> bool:
-        return self.p_value < LEVEL and max(self.ratio, 1 / self.ratio) >= LEAST_RATIO
-
     def at(self, driver: Floats) -> Floats:
         driver = driver if self.fold is None else np.abs(driver - self.fold)
         return np.asarray(np.interp(driver, self.knots, self.sizes), dtype=np.float64)
+
+
+def is_unequal(spread: Spread | None) -> TypeGuard[Spread]:
+    return (
+        spread is not None and spread.p_value < LEVEL and max(spread.ratio, 1 / spread.ratio) >= LEAST_RATIO
+    )
 
 
 def find_spread(scores: Floats, fitted: Floats, columns: Floats) -> Spread | None:

@@ -13,11 +13,13 @@ from leverline.diagnostics.effects import ALPHA
 from leverline.display import printable
 from leverline.export.paper.phrases import decisions_in_brief, errors_in_words, model_in_words, ratios
 from leverline.export.review import Review
+from leverline.findings.baseline import baseline_of
 from leverline.findings.finding import Finding
 from leverline.models.protocol import Fitted
 from leverline.version import __version__
 
 _MOST_DECISIONS = 6
+_FAULTS = {"curve": "curvature"}
 _LEFT_OUT = {
     "missing": "a missing value",
     "unreadable": "an unreadable value",
@@ -37,6 +39,7 @@ _CONCERNS = {
     "curvature": "curvature in {predictor}",
     "skew": "skewed residuals",
     "unequal_variance": "unequal residual variance",
+    "correlated_errors": "errors that are correlated within {by}",
     "leading_row": "{rows} with a large influence",
     "short_list": "{rows} with a large influence",
     "masking": "{rows} with a large joint influence",
@@ -56,7 +59,12 @@ def methods_paragraph(review: Review) -> str:
         story = [_flagged("In the data as recorded, the", review.earlier_concerns), *story, final]
     else:
         story = [final, *story]
-    sentences = [*_model(outcome), _checks(outcome.after), *story, *_what_remains(review)]
+    sentences = [
+        *_model(outcome),
+        _checks(outcome.after, review.of_kind("checks")),
+        *story,
+        *_what_remains(review),
+    ]
     return printable(" ".join(filter(None, sentences)))
 
 
@@ -65,6 +73,8 @@ def _model(outcome: AnalysisOutcome) -> Iterator[str]:
     share = f"all {ledger.read:,}" if ledger.used == ledger.read else f"{ledger.used:,} of {ledger.read:,}"
     yield f"We fitted {fit.design.formula.expanded} {model_in_words(outcome)}, using {share} observations."
     yield errors_in_words(fit)
+    for stage in fit.first_stages:
+        yield f"The first-stage F for {stage.name} was {words.number(stage.test.statistic)}."
     counts = {entry.kind: entry.count for entry in ledger.left_out}
     if rule := outcome.analysis.filter:
         yield f"We used only those where {rule}, which left out {counts.get('filtered', 0):,}."
@@ -72,11 +82,13 @@ def _model(outcome: AnalysisOutcome) -> Iterator[str]:
         yield f"Among the observations that could not be used, {words.listing(causes)}."
 
 
-def _checks(fit: Fitted) -> str:
+def _checks(fit: Fitted, passed: list[Finding]) -> str:
     groups = " and each cluster" if fit.design.clusters else ""
+    faults = [_FAULTS.get(fault, fault) for one in passed for fault in one.numbers.get("passed", ())]
     return (
         f"With Leverline {__version__} we screened each observation{groups} for its effect on the estimates, "
-        "using leverage, Cook's distance and refits without the most influential, and examined the residuals."
+        "using leverage, Cook's distance and refits without the most influential, and examined the residuals"
+        f"{f' for {words.listing(faults)}' if faults else ''}."
     )
 
 
@@ -169,7 +181,9 @@ def _subject(fit: Fitted, name: str) -> str:
     ratio = fit.model.ratio
     if fit.design.has_intercept and name == fit.design.names[0]:
         return f"the baseline {ratio.removesuffix(' ratio')}" if ratio else "the intercept"
-    return f"the {ratio} for {name}" if ratio else f"the coefficient of {name}"
+    subject = f"the {ratio} for {name}" if ratio else f"the coefficient of {name}"
+    baseline = baseline_of(fit.design, fit.design.names.index(name))
+    return f"{subject}, {baseline.where}," if baseline else subject
 
 
 def _conclusions(both: BothWays, asked: str, intercept: str) -> str:
@@ -203,10 +217,11 @@ def _estimate(fit: Fitted, name: str) -> str:
 
 
 def _what_remains(review: Review) -> Iterator[str]:
-    yield from (one.headline for one in review.of_kind("checks"))
+    opening = "In the worst case found"
     for finding in review.of_kind("overturn"):
         text, safe = finding.headline, finding.numbers.get("at_least", 1) - 1
         if "size" in finding.numbers:
             proof = f"; it is proved that no {safe:,} can" if safe > 1 else ""
-            text = f"In the worst case found, {text[0].lower()}{text[1:].removesuffix('.')}{proof}."
+            text = f"{opening}, {text[0].lower()}{text[1:].removesuffix('.')}{proof}."
+            opening = "Likewise"
         yield text

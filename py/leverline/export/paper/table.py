@@ -135,4 +135,5 @@ def _notes(outcome: AnalysisOutcome, controls: set[str]) -> Iterator[str]:
         yield from (
             outcome.both_ways.notes if outcome.both_ways else ["The data cannot be fitted as recorded."]
         )
-    yield from fit.notes
+    # The model's words have named the event.
+    yield from fit.notes[bool(fit.design.event) :]

@@ -25,9 +25,7 @@ def find(question: Question) -> Iterator[Finding]:
     factor = node.children[0] if node.is_category else node
     terms = tuple(term for term in formula.terms if term != (label,))
     changed = replace(formula, terms=terms, absorbed=((factor,),)).expanded
-    tried = attempt(
-        question, f"Absorb {factor.label}", f"{factor.label} absorbed", question.focus.name, formula=changed
-    )
+    tried = attempt(question, f"Absorb {factor.label}", f"{factor.label} absorbed", formula=changed)
     yield Finding(
         "absorbing",
         f"{label} has {len(levels[label]):,} levels, which can be absorbed.",

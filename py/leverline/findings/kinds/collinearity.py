@@ -20,6 +20,7 @@ def find(question: Question) -> Iterator[Finding]:
             " ".join(notes[1:]),
             "Check that the terms that are left mean what you intend.",
             needs_attention=True,
+            is_aside=bool(design.terms),
             numbers={"columns": [lost.name for lost in design.aliased]},
         )
     if not design.has_intercept or len(design.terms) < 2:

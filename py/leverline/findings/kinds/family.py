@@ -22,9 +22,7 @@ def find(question: Question) -> Iterator[Finding]:
     if kind == "count" and (found := question.diagnosis.explanation) and found.cause == "skew":
         return  # That finding offers the same remedy.
     if kind == "yes_no":
-        tried = attempt(
-            question, "Use logistic regression", "logistic regression", question.focus.name, family="binomial"
-        )
+        tried = attempt(question, "Use logistic regression", "logistic regression", family="binomial")
         headline, beyond = (
             f"{name} is a yes or a no, which least squares does not allow for.",
             "outside 0 to 1",
@@ -32,7 +30,7 @@ def find(question: Question) -> Iterator[Finding]:
         impossible = int(np.count_nonzero((fit.fitted < -1e-9) | (fit.fitted > 1 + 1e-9)))
     else:
         label = "quasi-Poisson regression"
-        tried = attempt(question, f"Use {label}", label, question.focus.name, family="quasipoisson")
+        tried = attempt(question, f"Use {label}", label, family="quasipoisson")
         headline, beyond = f"{name} looks like a count, for which there is a better model.", "below 0"
         impossible = int(np.count_nonzero(fit.fitted < -1e-9))
     # With robust errors, a linear model of a probability is a choice that many fields make on purpose.

@@ -18,29 +18,17 @@ def find(question: Question) -> Iterator[Finding]:
 
 
 def _furthest(question: Question, cluster: Cluster) -> Finding:
-    fit, groups, code, removal, decides = (
-        question.fit,
-        cluster.groups,
-        cluster.code,
-        cluster.removal,
-        cluster.decides,
-    )
+    fit, groups, code, removal = question.fit, cluster.groups, cluster.code, cluster.removal
     consequence = question.without(removal.indices, alone=True)
     named = words.cut_to(groups.levels[code], _NAME_LETTERS)
     named = named if named.casefold().startswith(groups.name.casefold()) else f"{groups.name} {named}"
     # A cluster that only holds the rows already named, and moves the result as they do, is no second story.
     is_told = _holds_the_named_rows(question, cluster)
-    decides &= not is_told
-    is_few = groups.count < _FEW_CLUSTERS
+    decides = cluster.decides and not is_told
+    is_few = groups.count < _FEW_CLUSTERS and fit.model.covariance.name != "jackknife"
     tried = None
     if (decides or is_few) and fit.model.covariance.name != "jackknife":
-        tried = attempt(
-            question,
-            "Use the cluster jackknife",
-            "the cluster jackknife",
-            question.focus.name,
-            errors="jackknife",
-        )
+        tried = attempt(question, "Use the cluster jackknife", "the cluster jackknife", errors="jackknife")
     rows = fit.design.row[removal.indices]
     return Finding(
         "groups",
@@ -49,7 +37,7 @@ def _furthest(question: Question, cluster: Cluster) -> Finding:
         else f"Of the {groups.count:,} clusters, {named} moves this result most.",
         sentences(
             "It holds rows that are named above." if is_told else f"Without it, {consequence.text}",
-            "With so few clusters, clustered errors tend to be too small." if is_few and tried else "",
+            "With so few clusters, clustered errors tend to be too small." if is_few else "",
             tried.text if tried else "",
         ),
         "Find out what is special about it, and report the fit both ways." if decides else "",

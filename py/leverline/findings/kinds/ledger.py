@@ -25,6 +25,7 @@ def find(question: Question) -> Iterator[Finding]:
         if is_large
         else "",
         needs_attention=is_large,
+        is_aside=True,
         rows=np.sort(np.concatenate([design.row[:0], *(out.rows for out in left_out)])),
         numbers={"read": read, "used": used, "left_out": groups},
     )

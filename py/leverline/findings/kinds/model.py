@@ -2,15 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from leverline import words
+from leverline.diagnostics.focus import Focus
 from leverline.display import View
+from leverline.findings.baseline import Typical, baseline_of, typical_effect
 from leverline.findings.effect import reading
-from leverline.findings.finding import Finding, no_rows
+from leverline.findings.finding import Finding, no_rows, sentences
 from leverline.findings.question import Question, denoised
-from leverline.formula.coding import Coding
+
+_MOST_LEVELS = 100
+_NUMBERS = ("estimate", "std_error", "low", "high", "p_value")
 
 
 def find(question: Question) -> Iterator[Finding]:
@@ -33,10 +38,8 @@ def _coefficient(question: Question) -> Finding:
     low, high = (float(ends[index]) for ends in estimates.intervals(level))
     p_value, table = estimates.p_value(index), None
     if math.isnan(estimate):
-        numbers = dict.fromkeys(("estimate", "std_error", "low", "high", "p_value"), math.nan)
-        return Finding(
-            "model", f"{words.capitalised(question.subject)} has no finite estimate.", numbers=numbers
-        )
+        headline = f"{words.capitalised(question.subject)} has no finite estimate."
+        return Finding("model", headline, numbers=dict.fromkeys(_NUMBERS, math.nan))
     if math.isnan(p_value):
         body = fit.inference.reason or "Its standard error is 0."
     else:
@@ -49,13 +52,60 @@ def _coefficient(question: Question) -> Finding:
         if ratio := question.ratio_at(index, estimate):
             rows.append([ratio, words.ratio(estimate), "", f"{words.ratio(low)} to {words.ratio(high)}"])
         table = View("", ["", "estimate", kind, f"{100 * level:g}% interval"], rows)
+    numbers: dict[str, Any] = dict(zip(_NUMBERS, (estimate, error, low, high, p_value), strict=True))
+    elsewhere, next_step = "", ""
+    if baseline := baseline_of(fit.design, index):
+        elsewhere = f"The model also has {words.listing(baseline.wider)}, so the effect differs elsewhere."
+        if typical := typical_effect(fit, index, baseline):
+            beyond, is_one = words.listing(typical.beyond), len(typical.beyond) == 1
+            elsewhere = f"But no row has {beyond} near 0. {_at_medians(question, typical)}"
+            next_step = (
+                f"Subtract {'its median' if is_one else 'their medians'} from {beyond}, and fit again."
+            )
+            numbers |= {
+                "beyond": typical.beyond,
+                "at_median": typical.estimate,
+                "p_at_median": typical.p_value,
+            }
+    elif whole := _whole_category(question):
+        p_whole = numbers["p_of_term"] = whole.test(fit).p_value
+        numbers["term"] = whole.name
+        elsewhere = "" if math.isnan(p_whole) else _as_a_whole(question, whole.name, p_whole)
     return Finding(
         "model",
         f"{reading(fit, index, question.subject)}.",
-        body,
-        numbers={"estimate": estimate, "std_error": error, "low": low, "high": high, "p_value": p_value},
+        sentences(body, elsewhere),
+        next_step,
+        numbers=numbers,
         table=table,
         figure=question.picture(no_rows()),
+    )
+
+
+def _whole_category(question: Question) -> Focus | None:
+    """The category of three levels or more that the coefficient is one contrast of."""
+    design = question.fit.design
+    label = design.coding.columns[question.focus.name]
+    columns = design.terms.get(label, ())
+    return (
+        Focus(label, columns)
+        if label in design.coding.references and 1 < len(columns) <= _MOST_LEVELS
+        else None
+    )
+
+
+def _as_a_whole(question: Question, subject: str, p_value: float) -> str:
+    verb = "matters" if p_value < question.alpha else "cannot be told apart from no effect"
+    return f"Taken as a whole, {subject} {verb} ({question.p_value(p_value)})."
+
+
+def _at_medians(question: Question, typical: Typical) -> str:
+    medians = words.listing([words.number(value) for value in typical.medians.values()])
+    ratio = question.ratio_at(question.index, typical.estimate)
+    value = words.ratio(typical.estimate) if ratio else words.number(typical.estimate)
+    return (
+        f"At {'its median' if len(typical.medians) == 1 else 'their medians'}, {medians}, "
+        f"the {ratio or 'coefficient'} is {value} ({question.p_value(typical.p_value)})."
     )
 
 
@@ -66,12 +116,11 @@ def _term(question: Question) -> Finding:
         return Finding(
             "model", f"{subject} cannot be tested as a whole.", _why_not(question), numbers=numbers
         )
-    verb = "matters" if test.p_value < question.alpha else "cannot be told apart from no effect"
     df = f"{test.df1} and {test.df2:,}" if math.isfinite(test.df2) else str(test.df1)
     row = [question.focus.name, words.number(test.statistic), df, question.p_cell(test.p_value)]
     return Finding(
         "model",
-        f"Taken as a whole, {question.subject} {verb} ({question.p_value(test.p_value)}).",
+        _as_a_whole(question, question.subject, test.p_value),
         _where_tested(question),
         numbers=numbers,
         table=View("", ["", "F", "degrees of freedom", "p"], [row]),
@@ -88,21 +137,6 @@ def _why_not(question: Question) -> str:
 
 
 def _where_tested(question: Question) -> str:
-    """Beside an interaction that contains it, a term is the effect at the other variables' baseline."""
-    design = question.fit.design
-    terms = {":".join(term): set(term) for term in design.formula.terms}
-    own = terms.get(question.focus.name, set())
-    wider = [name for name in design.terms if own and own < terms.get(name, set())]
-    if not wider:
+    if (baseline := baseline_of(question.fit.design, question.index)) is None:
         return ""
-    baselines = [
-        f"{label} is {_baseline(design.coding, label)}"
-        for label in sorted({label for name in wider for label in terms[name]} - own)
-    ]
-    return (
-        f"The model also has {words.listing(wider)}, so this is its effect where {words.listing(baselines)}."
-    )
-
-
-def _baseline(coding: Coding, label: str) -> str:
-    return coding.references.get(label, "averaged over its levels" if label in coding.levels else "0")
+    return f"The model also has {words.listing(baseline.wider)}, so this is its effect {baseline.where}."

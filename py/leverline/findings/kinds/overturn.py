@@ -87,9 +87,7 @@ def _overturned(
     said.append(f"The estimate {words.movement(found.estimates[0], found.estimates[-1])}.")
     if size > 1:
         safe = numbers["at_least"] - 1
-        said.append(
-            f"It is proved that no {_rows(safe)} can." if safe else "It is not proved that fewer cannot."
-        )
+        said.append(f"It is proved that no {_rows(safe)} can." if safe else "A smaller set may exist.")
     if is_few:
         said.append(f"Sound data with the same t statistic would need over {enough:,}.")
     elif not is_explained:

@@ -54,6 +54,7 @@ def find(question: Question) -> Iterator[Finding]:
             **consequence.numbers,
         },
         table=consequence.table,
+        is_aside=is_limit,
         rank=AFTER_THE_ROWS if consequence.is_material and not is_urgent else -1,
         figure=Picture("histogram", column=found[0].column, rows=found[0].rows),
     )

@@ -55,7 +55,9 @@ def _kind(question: Question, culprits: Culprits) -> str:
 def _blame(question: Question, culprits: Culprits, kind: str) -> Finding:
     fit, diagnosis, indices = question.fit, question.diagnosis, culprits.indices
     removal, consequence = diagnosis.without(indices), question.without(indices)
-    moved = question.index if removal.own.is_material or removal.elsewhere is None else removal.elsewhere
+    # The headline names another coefficient if the rows do more to that one than to the asked one.
+    is_own = removal.own.is_decisive or (removal.own.is_material and not removal.is_decisive)
+    moved = question.index if is_own or removal.elsewhere is None else removal.elsewhere
     indices = _in_order(question, indices, moved) if culprits.matter else indices
     rows, is_one = fit.design.row[indices], len(indices) == 1
     is_few = len(rows) <= _NAMED_IN_HEADLINE
@@ -88,6 +90,7 @@ def _blame(question: Question, culprits: Culprits, kind: str) -> Finding:
         sentences(*told),
         next_step,
         needs_attention=True,
+        is_aside=not culprits.matter,
         rows=rows,
         numbers={
             "listed": len(rows),
@@ -158,7 +161,7 @@ def _explain_more(question: Question, indices: Integers) -> bool:
 
 def _largest_shift(question: Question) -> Iterator[Finding]:
     fit, diagnosis = question.fit, question.diagnosis
-    if fit.df_residual < 2 or fit.linear.is_exact or diagnosis.trouble is not None or fit.separation:
+    if fit.df_residual < 2 or fit.linear.is_exact or diagnosis.trouble is not None or diagnosis.is_separated:
         return
     if diagnosis.is_untestable_term:
         return

@@ -28,7 +28,9 @@ def find(question: Question) -> Iterator[Finding]:
     )
     rows = design.row[separation.indices]
     others = (
-        "" if separation.undetermined[question.index] else "The other estimates come from the remaining rows."
+        ""
+        if question.diagnosis.is_separated
+        else "The other estimates stand, and come from the remaining rows."
     )
     who = label or f"A combination of {words.listing(terms, 4)}"
     where = "" if len(rows) == question.fit.n else " in some rows"
@@ -46,6 +48,7 @@ def find(question: Question) -> Iterator[Finding]:
         if is_category
         else "Check that no term restates the outcome. If none does, report counts or use a penalised fit.",
         needs_attention=True,
+        is_aside=not question.diagnosis.is_separated,
         rows=rows,
         numbers={"term": label, "terms": terms, "coefficients": lost},
         figure=picture,

@@ -6,22 +6,20 @@ import numpy as np
 
 from leverline.findings.finding import Finding, Picture, sentences
 from leverline.findings.question import Question
-from leverline.findings.remedies import advice, attempt, comparison, try_form, try_hc3, what_remains
+from leverline.findings.remedies import advice, attempt, comparison, try_hc3, try_mending, what_remains
 
 
 def find(question: Question) -> Iterator[Finding]:
     found, name = question.diagnosis.explanation, question.fit.design.response_name
     if found is None or found.cause != "skew":
         return
-    logged = try_form(question, found.form) if found.form.logs_response else None
+    logged = try_mending(question) if found.form.logs_response else None
     tried = [one for one in (logged, None if logged else try_hc3(question)) if one]
     values = question.fit.design.response
     is_open = bool(tried)
     if not logged and values.min() == 0 and found.shape.skewness > 0:
         label = "Model the mean in proportions (quasi-Poisson)"
-        ratios = attempt(
-            question, label, "quasi-Poisson regression", question.focus.name, family="quasipoisson"
-        )
+        ratios = attempt(question, label, "quasi-Poisson regression", family="quasipoisson")
         tried += [ratios] if ratios else []
     side = "low" if found.shape.skewness < 0 and not logged else "high"
     told = [f"The {side}est values are the end of that tail, and no reason to remove rows."]

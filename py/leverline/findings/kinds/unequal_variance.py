@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 
 from leverline import words
+from leverline.diagnostics.checks.spread import is_unequal
 from leverline.findings.finding import Finding, Picture, sentences
 from leverline.findings.question import Question
-from leverline.findings.remedies import comparison, try_form, try_hc3, what_remains
+from leverline.findings.remedies import comparison, try_hc3, try_mending, what_remains
 
 
 def find(question: Question) -> Iterator[Finding]:
     found, design = question.diagnosis.explanation, question.fit.design
-    if found is None or (spread := found.spread) is None or not spread.is_unequal:
+    if found is None or not is_unequal(spread := found.spread):
         return
     is_logged = found.form.logs_response
+    if question.diagnosis.needs_clusters_by and not is_logged:
+        return  # Clustered errors allow for it too.
     if found.cause == "skew" or (is_logged and found.cause != "unequal_variance"):
         return
     driver = design.names[spread.column] if spread.column is not None else None
     along = f"{'with' if spread.fold is None else 'toward both ends of'} {driver or 'the fit'}"
     verb = "grows" if spread.ratio > 1 else "shrinks"
-    logged, robust = try_form(question, found.form) if is_logged else None, try_hc3(question)
+    logged, robust = try_mending(question) if is_logged else None, try_hc3(question)
     tried = [one for one in (logged, robust) if one]
     ratio = words.number(max(spread.ratio, 1 / spread.ratio), 2)
     told = [f"It is about {ratio} times as wide in one part of the data as in another."]

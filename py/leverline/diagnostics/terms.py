@@ -1,0 +1,87 @@
+"""Which of a model's terms can vary alone, and which are tied to others."""
+
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from leverline.arrays import Floats
+from leverline.formula.design import Design
+from leverline.formula.syntax import Node
+
+T = TypeVar("T", bound=np.generic)
+
+_GLANCE = 2_000
+_GLANCE_FOR_POWERS = 50
+_FEWEST_VALUES = 3
+
+
+def numeric_columns(design: Design) -> dict[int, str]:
+    """The columns that are the main effect of a number with three values or more, with their labels."""
+    coding, found = design.coding, {}
+    for label in design.formula.variables:
+        columns = design.terms.get(label, ())
+        if len(columns) == 1 and label not in coding.levels and label not in coding.bases:
+            ordered = np.sort(glance(design.matrix[:, columns[0]]))
+            if np.count_nonzero(ordered[1:] != ordered[:-1]) + 1 >= _FEWEST_VALUES:
+                found[columns[0]] = label
+    return found
+
+
+def as_recorded(design: Design, node: Node, values: Floats) -> Floats | None:
+    """The column of numbers that gave these values of a variable, if it was at most shifted and scaled."""
+    if node.kind == "column":
+        return values if design.table[node.text].kind == "number" else None
+    if len(set(node.columns)) != 1 or (column := design.table[node.columns[0]]).kind != "number":
+        return None
+    own, theirs = glance(values), column.values[glance(design.position)]
+    own, theirs = own - own.mean(), theirs - theirs.mean()
+    is_straight = (own @ theirs) ** 2 > (1 - 1e-12) * (own @ own) * (theirs @ theirs)
+    return column.values[design.position] if is_straight else None
+
+
+def glance(values: NDArray[T], size: int = _GLANCE) -> NDArray[T]:
+    """About `size` of the values, evenly spaced along the last axis."""
+    return values[..., :: max(values.shape[-1] // size, 1)]
+
+
+def powers(design: Design, among: list[int]) -> dict[int, tuple[int, int, float]]:
+    """The columns that are a multiple of another's square or cube: that other, the power and the multiple.
+
+    The values tell, since a square is as often a column of the file, such as agesq, as it is I(age^2).
+    """
+    if len(among) < 2:
+        return {}
+    values = glance(design.matrix.T, _GLANCE_FOR_POWERS)[among]
+    sizes = np.abs(values).max(axis=1)
+    units, found = values / np.where(sizes > 0, sizes, 1)[:, None], {}
+    lengths = np.square(units).sum(axis=1)
+    for power in (3, 2):
+        raised = units**power
+        products = raised @ units.T
+        are_parallel = products * products > (1 - 1e-9) * np.square(raised).sum(axis=1)[:, None] * lengths
+        for base, place in np.argwhere(are_parallel).tolist():
+            if base != place:
+                own, other = (glance(design.matrix[:, among[at]]) / sizes[at] for at in (base, place))
+                multiple = float(products[base, place] / (raised[base] @ raised[base]))
+                # Files often hold a square in single precision.
+                if np.allclose(other, multiple * own**power, rtol=1e-4, atol=1e-6):
+                    found[among[place]] = (among[base], power, multiple * sizes[place] / sizes[base] ** power)
+    return found
+
+
+def tied_variables(design: Design) -> set[str]:
+    """The variables that cannot change while the others are held fixed.
+
+    One column of its own frees a variable, as two amounts are that are divided by the same population.
+    """
+    formula, numeric = design.formula, numeric_columns(design)
+    used = {label for term in formula.terms if ":".join(term) in design.terms for label in term}
+    readers: dict[str, int] = {}
+    for label in used:
+        for column in set(formula.variables[label].columns):
+            readers[column] = readers.get(column, 0) + 1
+    tied = {label for label in used if all(readers[own] > 1 for own in formula.variables[label].columns)}
+    for index, (base, _, _) in powers(design, list(numeric)).items():
+        tied |= {numeric[index], numeric[base]}
+    return tied
