@@ -19,7 +19,7 @@ from leverline.models.protocol import Fitted
 WEAK_F = 10
 """Staiger and Stock's (1997) rule for the first stage."""
 _MOST_WATCHED = 20
-_SWAMPED = 10
+_FAR, _SWAMPED = 2, 10
 # With fewer clusters, their errors are too noisy to hold against the others.
 _FEWEST_CLUSTERS = 15
 _WIDER, _WIDER_IF_IT_TURNS = 1.5, 1.25
@@ -145,12 +145,9 @@ class Diagnosis:
         if design.clusters or not factors or self.focus.is_term or fit.linear.is_exact:
             return None
         unit = max(factors, key=lambda one: one.count).name
-        # A gross row widens any robust error, so that says nothing of the other rows.
-        if (
-            self.explanation
-            and (gross := self.explanation.apart.indices[self.explanation.apart.is_gross]).size
-        ):
-            rest = self.without(gross).rest
+        # A wrong row widens any robust error, so that says nothing of the other rows.
+        if len(wrong := self._with_set_aside(self._candidates)):
+            rest = self.without(wrong).rest
             fit = rest if rest and rest.design.names == design.names else fit
         given, clustered = fit.estimates, respecified(fit, errors="classical", cluster=unit).estimates
         turns = given.p_value(index) < self.alpha <= clustered.p_value(index)
@@ -163,12 +160,17 @@ class Diagnosis:
         return self.explanation is None or self.explanation.has_plain_errors
 
     @cached_property
-    def culprits(self) -> Culprits | None:
+    def _candidates(self) -> Culprits | None:
         found = self._weighed[1]
-        if self.needs_clusters_by:
-            # Beside errors that are too small, only a gross row shows.
-            return found if found and self.explanation and self.explanation.apart.is_gross.any() else None
         return found if found or self.trouble else self._deciding(has_plain_errors=self.has_plain_errors)
+
+    @cached_property
+    def culprits(self) -> Culprits | None:
+        """Beside standard errors that are too small, rows that matter must move the result far."""
+        found = self._candidates
+        if found and found.matter and self.needs_clusters_by and self.without(found.indices).own.size < _FAR:
+            return None
+        return found
 
     @cached_property
     def swamping(self) -> Removal | None:
@@ -195,4 +197,7 @@ class Diagnosis:
     @cached_property
     def named(self) -> Integers:
         """The rows whose story is told as a code's or a culprit's."""
-        return self.set_aside if self.culprits is None else union(self.set_aside, self.culprits.indices)
+        return self._with_set_aside(self.culprits)
+
+    def _with_set_aside(self, culprits: Culprits | None) -> Integers:
+        return self.set_aside if culprits is None else union(self.set_aside, culprits.indices)

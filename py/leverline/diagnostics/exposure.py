@@ -22,7 +22,7 @@ def find_exposure(fit: Fitted) -> str | None:
         if not values.min() > 0 or values.min() == values.max():
             continue
         added = np.log(values) * root
-        added -= linear.basis @ (added @ linear.basis)
+        added = added - linear.basis @ (added @ linear.basis)
         slope = float(added @ linear.weighted_residual) / max(float(added @ added), 1e-12)
         left = linear.rss - slope * slope * float(added @ added)
         is_gain = left - linear.df_residual < (1 - _LEAST_SHARE) * (linear.rss - linear.df_residual)

@@ -28,6 +28,12 @@ def numeric_columns(design: Design) -> dict[int, str]:
     return found
 
 
+def free_numbers(design: Design) -> dict[int, str]:
+    """Those of the `numeric_columns` that can vary alone, which are the ones checked for a curve."""
+    tied = tied_variables(design)
+    return {column: label for column, label in numeric_columns(design).items() if label not in tied}
+
+
 def as_recorded(design: Design, node: Node, values: Floats) -> Floats | None:
     """The column of numbers that gave these values of a variable, if it was at most shifted and scaled."""
     if node.kind == "column":
@@ -40,9 +46,9 @@ def as_recorded(design: Design, node: Node, values: Floats) -> Floats | None:
     return column.values[design.position] if is_straight else None
 
 
-def glance(values: NDArray[T], size: int = _GLANCE) -> NDArray[T]:
-    """About `size` of the values, evenly spaced along the last axis."""
-    return values[..., :: max(values.shape[-1] // size, 1)]
+def glance(values: NDArray[T]) -> NDArray[T]:
+    """At most some thousands of the values, evenly spaced along the last axis."""
+    return values[..., :: max(values.shape[-1] // _GLANCE, 1)]
 
 
 def powers(design: Design, among: list[int]) -> dict[int, tuple[int, int, float]]:
@@ -52,7 +58,7 @@ def powers(design: Design, among: list[int]) -> dict[int, tuple[int, int, float]
     """
     if len(among) < 2:
         return {}
-    values = glance(design.matrix.T, _GLANCE_FOR_POWERS)[among]
+    values = design.matrix[:: max(len(design.response) // _GLANCE_FOR_POWERS, 1), among].T
     sizes = np.abs(values).max(axis=1)
     units, found = values / np.where(sizes > 0, sizes, 1)[:, None], {}
     lengths = np.square(units).sum(axis=1)

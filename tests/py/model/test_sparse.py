@@ -128,7 +128,6 @@ def test_mm_among_many_levels_resists_rows_that_are_wild_in_the_predictor():
     assert fit.predict().fitted + fit.residual == pytest.approx(data.y.to_numpy())
 
 
-@pytest.mark.skip
 def test_a_report_never_holds_the_full_matrix():
     data = panel(n=60_000, levels=400)[["y", "x", "firm"]]
     ll.analyse(DATA, "y ~ x + firm").report()

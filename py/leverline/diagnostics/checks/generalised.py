@@ -31,8 +31,12 @@ _SHARE_OF_OVERDISPERSION = 0.15
 _MOST_STRAYS = 3
 
 
-def explain_generalised(fit: GeneralisedFit, variables: Variables, set_aside: Integers) -> Explanation:
-    """`variables` hold the working problem, in which a curve shows as it does in least squares."""
+def explain_generalised(fit: GeneralisedFit, variables: Variables | None, set_aside: Integers) -> Explanation:
+    """`variables` hold the working problem, in which a curve shows as it does in least squares.
+
+    Without them, no curve is looked for.
+    """
+    variables = variables or Variables(np.empty((0, fit.n)), fit.linear.response)
     is_binary = fit.model.family == "binomial" and not (fit.design.response % 1).any()
     step = max(fit.n // _SAMPLE_ROWS, 1)
     ordered = np.sort(variables.columns[:, ::step], axis=1)
@@ -108,6 +112,8 @@ def _dispersion(fit: Fitted) -> tuple[float, bool]:
 
 
 def _curve(variables: Variables, kept: Mask, centre: Floats, step: int, least_share: float) -> Curve | None:
+    if not variables.may_bend:
+        return None
     if step > 1:
         variables, kept = variables.take(np.arange(0, len(kept), step)), kept[::step]
     columns, response = Form().apply(variables, centre)

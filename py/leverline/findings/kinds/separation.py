@@ -57,8 +57,7 @@ def find(question: Question) -> Iterator[Finding]:
 
 def _cause(design: Design, term: str, indices: Integers) -> str:
     """A sentence on how one term alone accounts for these rows; empty if it does not."""
-    columns = design.matrix[:, list(design.terms.get(term, ()))]
-    is_separated = ~all_but(indices, len(columns))
+    columns, is_separated = design.terms.get(term, ()), ~all_but(indices, len(design.response))
     if term in design.coding.levels:
         variable = evaluate(design.formula.variables[term], design.formula.source, design.table)
         levels, codes = as_levels(variable, design.position)
@@ -67,9 +66,9 @@ def _cause(design: Design, term: str, indices: Integers) -> str:
             f"Where {term} is {levels[code]}, {_always(design, codes == code)}."
             for code in pure[:_MOST_LEVELS]
         )
-    if columns.shape[1] != 1:
+    if len(columns) != 1:
         return ""
-    values, events = columns[:, 0], design.response > 0
+    values, events = design.matrix[:, columns[0]], design.response > 0
     for sign, side in ((1, "above"), (-1, "below")):
         for is_event in (True, False):
             limit = (sign * values)[events != is_event].max(initial=-np.inf)
