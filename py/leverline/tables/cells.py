@@ -78,6 +78,7 @@ class Cells:
         self._long = long
         self._decode = decode
         self._quotes = quotes
+        self._digits: dict[int, Bytes] = {}
 
     @classmethod
     def from_texts(cls, texts: Sequence[str], codes: Integers, name: str) -> "Cells":
@@ -141,8 +142,10 @@ class Cells:
 
     def digits(self, shape: int) -> Bytes:
         """The digits, as ASCII, of the cells with this shape: a row for each place, left to right."""
-        places = [place for place, byte in enumerate(self._shaped[1][shape]) if byte == ord("0")]
-        return self._words.take(self.positions(shape), axis=0).view(np.uint8).T[places]
+        if shape not in self._digits:
+            places = [place for place, byte in enumerate(self._shaped[1][shape]) if byte == ord("0")]
+            self._digits[shape] = self._words.take(self.positions(shape), axis=0).view(np.uint8).T[places]
+        return self._digits[shape]
 
 
 def whole_numbers(digits: Bytes) -> Integers:

@@ -24,17 +24,15 @@ _CHOICES = (
     Choice("big5", "Traditional Chinese"),
     Choice("cp949", "Korean"),
 )
-# Unicode, and the Windows, Mac and DOS pages that Excel writes.
-_CANDIDATES = (
-    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be",
-    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874",
-    "cp932", "cp949", "gb18030", "big5hkscs", "euc_jis_2004", "koi8-r",
-    "mac-roman", "mac-latin2", "mac-cyrillic", "mac-greek", "mac-turkish",
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_WINDOWS = (*(f"cp{page}" for page in range(1250, 1258)), "cp874", "cp932", "cp949", "gb18030", "big5hkscs")
+_OLDER = (
+    "euc_jis_2004", "koi8-r", "mac-roman", "mac-latin2", "mac-cyrillic", "mac-greek", "mac-turkish",
     "cp850", "cp852", "cp857", "cp866", "cp737",
 )  # fmt: skip
 # Most files that are not Unicode are Windows-1252, and chardet has no prior. See docs/files.md.
-_PREVALENCE = {"cp1252": 1.6, "cp1254": 1.2, "cp1257": 1.1}
-_TO_SHAPES = bytes.maketrans(b',;\t\r"123456789', b"\n" * 5 + b"0" * 9)
+_PRIOR = {**dict.fromkeys(_WINDOWS, 0.003), "cp1252": 0.025}
+_TO_SHAPES = bytes.maketrans(b',;"123456789' + bytes(range(1, 32)), b"\n" * 3 + b"0" * 9 + b"\n" * 31)
 _PRINTABLE = "".join(map(chr, range(32, 127)))
 
 
@@ -42,22 +40,27 @@ def detect(sample: bytes) -> tuple[str, bool]:
     """The encoding, and whether it rests on little evidence."""
     import chardet
 
-    text = _labels(sample)
     ranking = chardet.detect_all(
-        text, ignore_threshold=True, include_encodings=_CANDIDATES, max_bytes=len(text), compat_names=False
+        _evidence(sample),
+        ignore_threshold=True,
+        include_encodings=("ascii", *_UNICODE, *_WINDOWS, *_OLDER),
+        empty_input_encoding="ascii",
+        max_bytes=len(sample),
+        compat_names=False,
     )
-    found = max(ranking, key=lambda one: one["confidence"] * _PREVALENCE.get(one["encoding"] or "", 1))
+    found = max(ranking, key=lambda one: one["confidence"] + _PRIOR.get(one["encoding"] or "", 0))
     if found["encoding"] is None:
         raise DataError("The file is binary, not a table. Save the data as CSV, xlsx or ods.")
     return found["encoding"], found["confidence"] < 0.2
 
 
-def _labels(sample: bytes) -> bytes:
-    """Each cell of text once, since chardet's models are of prose. UTF-16 cannot be split by bytes."""
-    if sample.isascii() or b"\0" in sample:
+def _evidence(sample: bytes) -> bytes:
+    """Once each, the cells on which encodings differ: chardet's models are of prose, not of tables."""
+    if b"\0" in sample:  # UTF-16 cannot be split by bytes.
         return sample
-    cells = dict.fromkeys(sample.translate(_TO_SHAPES).split(b"\n"))
-    return b"\n".join(cell for cell in cells if cell.strip(b"0.-"))
+    lines = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+    cells = dict.fromkeys(lines.translate(_TO_SHAPES).split(b"\n"))
+    return b"\n".join(cell for cell in cells if not cell.isascii())
 
 
 class Text:
@@ -76,11 +79,9 @@ class Text:
 
     def update_encoding(self, block: bytes, size: int) -> None:
         """If the file was ASCII so far, detects the encoding from its first other bytes."""
-        if self._is_guess and self._codec == "ascii" and not block.isascii():
-            lines = [line for line in block[:size].splitlines(keepends=True) if not line.isascii()]
-            if lines:
-                encoding, self._is_unsure = detect(b"".join(lines))
-                self._encoding = self._codec = _codec_name(encoding)
+        if self._is_guess and self._codec == "ascii" and size and not block.isascii():
+            encoding, self._is_unsure = detect(block[:size])
+            self._encoding = self._codec = _codec_name(encoding)
 
     @property
     def is_utf8(self) -> bool:

@@ -33,9 +33,11 @@ _ROW_NAME_CHOICES = (
     Choice(True, "The first column has no name"),
     Choice(False, "The last column has no name"),
 )
-_NOT_A_TABLE = re.compile(
-    rb'\s*+(?:(?P<markup><(?:!doctype|html|\?xml|table))|\[?\s*\{\s*"|\[\s*\[)', re.IGNORECASE
-)
+_NOT_A_TABLE = {
+    "a web page or XML": re.compile(rb"\s*+<(?:!doctype|html|\?xml|table)", re.IGNORECASE),
+    "JSON": re.compile(rb'\s*+(?:\[?\s*\{\s*"|\[\s*\[)'),
+    "a binary document": re.compile(rb"%PDF-|\{\\rtf"),
+}
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,9 @@ def line_number(before: bytes) -> int:
 
 
 def find_layout(head: bytes, decode: Decode, options: ReadOptions, *, is_whole: bool) -> Layout:
-    if found := _NOT_A_TABLE.match(head):
-        kind = "a web page or XML" if found["markup"] else "JSON"
-        raise DataError(f"The file is {kind}, not a table. Save the data as CSV, xlsx or ods.")
+    for kind, opening in _NOT_A_TABLE.items():
+        if opening.match(head):
+            raise DataError(f"The file is {kind}, not a table. Save the data as CSV, xlsx or ods.")
     head += b"\n" if is_whole else b""
     head, notes = _blank_comments(head, decode, options)
     quotes = options.get("quotes")

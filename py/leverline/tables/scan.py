@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +22,10 @@ from leverline.tables.footer import (
 from leverline.tables.layout import Layout, excerpt, line_number
 from leverline.tables.notes import MOST_ROWS_NAMED, Choice, Note, kept_rows_note, left_out_note
 from leverline.tables.quoting import QuoteError, first_ditto
+from leverline.tables.stored import LARGE_BYTES
 from leverline.tables.table import Progress
-from leverline.tables.tokens import Chunk, tokenise
+from leverline.tables.threads import ahead
+from leverline.tables.tokens import Chunk, Dialect, tokenise
 
 _FEW_ROWS = 40
 _SHORT_CHOICES = (Choice(False, "Leave short rows out"), Choice(True, "Their last cells are missing"))
@@ -37,29 +41,55 @@ class Rows:
     notes: tuple[Note, ...]
 
 
+class _Block(NamedTuple):
+    """`before` is the unfinished line with which the block before it ends."""
+
+    before: bytes
+    data: bytes
+    is_last: bool
+
+
+def _blocks(stored: Iterator[bytes]) -> Iterator[_Block]:
+    before, data = b"", next(stored, b"")
+    while data:
+        following = next(stored, b"")
+        if following and data.endswith(b"\r"):  # A CRLF split in two would count as an empty row.
+            data, following = data[:-1], b"\r" + following
+        yield _Block(before, data, not following)
+        before, data = data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :], following
+
+
+def _tokenised(dialect: Dialect, block: _Block) -> Chunk:
+    is_unfinished = block.is_last and block.data[-1] not in b"\r\n"
+    return tokenise(dialect, block.before, block.data, b"\n" if is_unfinished else b"")
+
+
 def chunks(text: Text, layout: Layout, progress: Progress | None = None) -> Iterator[tuple[int, Chunk]]:
     """The data rows in order, each chunk with the byte at which it begins."""
-    offset, carried = text.start + layout.start, b""
-    blocks = text.stored.blocks(offset)
-    block, has_quotes = next(blocks, b""), False
-    while block:
-        following = next(blocks, b"")
-        if following and block.endswith(b"\r"):  # A CRLF split in two would count as an empty row.
-            block, following = block[:-1], b"\r" + following
-        chunk = tokenise(layout.dialect, carried, block, b"" if following or block[-1] in b"\r\n" else b"\n")
+    offset, carried, has_quotes = text.start + layout.start, b"", False
+    blocks = _blocks(text.stored.blocks(offset))
+    for block, tokenised in ahead(
+        partial(_tokenised, layout.dialect), blocks, is_large=text.stored.size > LARGE_BYTES
+    ):
+        # The block's guess at its first row is wrong only where a quoted cell spans lines.
+        chunk = (
+            tokenised()
+            if carried == block.before
+            else _tokenised(layout.dialect, block._replace(before=carried))
+        )
         text.update_encoding(chunk.data, chunk.used)
-        size = len(carried) + len(block)
+        size = len(carried) + len(block.data)
         if layout.guesses_quotes and (ditto := first_ditto(chunk, layout.body, text.decode)) is not None:
             is_first = not has_quotes and b'"' not in chunk.data[:ditto]
             raise QuoteError(_line_at(text, offset + ditto), is_ditto=is_first)
         has_quotes = has_quotes or b'"' in chunk.data
-        if chunk.runaway_quote is not None or (not following and chunk.used < size):
+        if chunk.runaway_quote is not None or (block.is_last and chunk.used < size):
             place = chunk.used if chunk.runaway_quote is None else chunk.runaway_quote
             raise QuoteError(_line_at(text, offset + place))
         if size - chunk.used > limits.ROW_SIZE.most:
             limits.ROW_SIZE.check(size - chunk.used, f"Line {_line_at(text, offset + chunk.used):,}")
         yield offset, chunk
-        offset, carried, block = offset + chunk.used, chunk.data[chunk.used : size], following
+        offset, carried = offset + chunk.used, chunk.data[chunk.used : size]
         if progress:
             progress(min(offset / text.stored.size, 1.0))
 

@@ -3,6 +3,7 @@
 import io
 import os
 import stat
+import sys
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -13,9 +14,9 @@ from typing import IO, Any
 from leverline.errors import DataError
 from leverline.tables import limits
 
-# Reads are large because each is slow in the browser. Chunks are small, to fit the processor's cache.
-READ_BYTES = 8 << 20
-CHUNK_BYTES = 1 << 20
+LARGE_BYTES = 8 << 20  # A larger file is not held in memory.
+CHUNK_BYTES = 1 << 20  # Small enough for the processor's cache.
+_BUFFER_BYTES = LARGE_BYTES if sys.platform == "emscripten" else 1 << 16  # Each read is slow in a browser.
 Opener = Callable[[int], AbstractContextManager[IO[bytes]]]
 
 
@@ -33,7 +34,7 @@ class Stored:
             return file.read(size)
 
     def blocks(self, start: int = 0) -> Iterator[bytes]:
-        with self.open(max(min(READ_BYTES, self.size), 2)) as file:
+        with self.open(max(min(_BUFFER_BYTES, self.size), 2)) as file:
             file.seek(start)
             while block := file.read(CHUNK_BYTES):
                 start += len(block)
@@ -73,7 +74,7 @@ def _open_bytes(data: bytes, _buffer_size: int) -> IO[bytes]:
 def spool(blocks: Iterable[bytes]) -> Stored:
     import tempfile
 
-    file = tempfile.SpooledTemporaryFile(4 * READ_BYTES)  # noqa: SIM115 (closed with its last user)
+    file = tempfile.SpooledTemporaryFile(4 * LARGE_BYTES)  # noqa: SIM115 (closed with its last user)
 
     def reopen(_: int) -> AbstractContextManager[IO[bytes]]:
         return nullcontext(io.BufferedReader(_Cursor(file)))
@@ -142,7 +143,7 @@ def _from_path(path: str) -> Stored:
         if not stat.S_ISREG(first.st_mode):
             return spool(_drain(file))
         limits.FILE_SIZE.check(first.st_size)
-        if first.st_size <= READ_BYTES:
+        if first.st_size <= LARGE_BYTES:
             return in_memory(file.read())
     path = os.path.abspath(path)
 

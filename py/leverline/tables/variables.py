@@ -63,8 +63,8 @@ class Values:
         return cls(numbers, np.broadcast_to(np.int32(-1), len(numbers)))
 
     @classmethod
-    def of_texts(cls, cells: Sequence[str | None], first: Sequence[str] = ()) -> "Values":
-        texts = [text for text in dict.fromkeys([*first, *cells]) if text is not None]
+    def of_texts(cls, cells: Sequence[str | None]) -> "Values":
+        texts = [text for text in dict.fromkeys(cells) if text is not None]
         code_of = {None: -1} | {text: code for code, text in enumerate(texts)}
         return cls.of_codes(np.fromiter(map(code_of.__getitem__, cells), np.int32, len(cells)), texts)
 

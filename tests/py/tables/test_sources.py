@@ -295,3 +295,9 @@ def test_any_bytes_end_in_a_table_or_a_message():
         assert {len(record) for record in records} == {len(table.names)}, data
         tables += 1
     assert tables > 100
+
+
+def test_cells_of_several_lines_that_cross_the_pieces_of_a_large_file():
+    lines = (f'{at},"{"a, b" + chr(10) * (at % 3)}{"c" * 300}",{at % 7}\n' for at in range(30_000))
+    table = read_table("".join(["id,note,x\n", *lines]).encode())
+    assert table["x"].values.tolist() == [at % 7 for at in range(30_000)]

@@ -17,9 +17,11 @@ from leverline.tables.separators import separator_note
 from leverline.tables.sources.unpacked import Unpacked
 from leverline.tables.stored import Stored, in_memory
 from leverline.tables.table import Progress, Record
+from leverline.tables.threads import ahead
 from leverline.tables.tokens import tokenise
 
 _RECORD_BUFFER = 1 << 16
+_MANY_ROWS = 50_000
 _RECORDS_AT_A_TIME = 5_000
 
 
@@ -80,14 +82,14 @@ class Delimited:
     def read(self, names: Sequence[str], progress: Progress | None) -> list[Column]:
         collectors = {self.layout.columns[name]: CellCollector(name) for name in names}
         rows, layout = self._scan(collectors, progress), self.layout
-        columns = []
-        for name, collector in zip(names, collectors.values(), strict=True):
+
+        def typed(collector: CellCollector) -> Column:
             cells = collector.finish(rows.count, self.text.decode, quotes=layout.dialect.quotes)
-            column = interpret(name, cells, self._options, layout.habits)
+            column = interpret(collector.name, cells, self._options, layout.habits)
             unreadable = dict(sorted({**column.unreadable, **rows.broken}.items()))
-            notes = (*column.notes, *self.text.doubts(column))
-            columns.append(replace(column, unreadable=unreadable, notes=notes))
-        return columns
+            return replace(column, unreadable=unreadable, notes=(*column.notes, *self.text.doubts(column)))
+
+        return [result() for _, result in ahead(typed, collectors.values(), is_large=rows.count > _MANY_ROWS)]
 
     def records(self, positions: Sequence[int]) -> list[Record]:
         offsets = self._scan({}).offsets

@@ -1,6 +1,6 @@
 """Parquet files, through arro3, which also runs in the browser."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +10,7 @@ from arro3.core import (
     RecordBatch,
     Table,
     dictionary_dictionary,
+    dictionary_indices,
 )
 from arro3.io import read_parquet
 
@@ -53,9 +54,20 @@ class Parquet:
     def read(self, places: Sequence[int], positions: Integers | None) -> list[Values]:
         with reading(self.container):
             return [
-                Values.joined([self._values(place, one) for one in self._arrays(place, positions)])
+                Values.joined(
+                    [
+                        *self._levels(place),
+                        *(self._values(place, one) for one in self._arrays(place, positions)),
+                    ]
+                )
                 for place in places
             ]
+
+    def _levels(self, place: int) -> Iterator[Values]:
+        """Of a factor, its levels in order, with no rows."""
+        if self.variables[place].storage == "factor" and self._first_row is not None:
+            levels = _texts(Array.from_arrow(dictionary_dictionary(self._first_row.column(place))))
+            yield Values.of_codes(np.empty(0, np.int32), [level for level in levels if level is not None])
 
     def _arrays(self, place: int, positions: Integers | None) -> list[Array]:
         chunks = self._table.column(place).chunks
@@ -68,11 +80,8 @@ class Parquet:
 
     def _values(self, place: int, array: Array) -> Values:
         variable = self.variables[place]
-        if variable.storage == "factor" and self._first_row is not None:
-            levels = _texts(Array.from_arrow(dictionary_dictionary(self._first_row.column(place))))
-            return Values.of_texts(_texts(array), [level for level in levels if level is not None])
         if variable.is_text:
-            return Values.of_texts(_texts(array))
+            return _labels(array)
         values = Values.of_numbers(_numbers(array))
         is_exact = DataType.is_integer(array.type) or DataType.is_decimal(array.type)
         if is_exact and (np.abs(values.numbers) >= LONG_INTEGER).any():
@@ -106,7 +115,21 @@ def _numbers(array: Array) -> Floats:
     if DataType.is_temporal(array.type):
         array = array.cast(DataType.int64())
     array = array.cast(DataType.float64())
-    return np.array(array.to_pylist(), np.float64) if array.null_count else np.asarray(array.to_numpy())
+    return np.fromiter(array.to_pylist(), np.float64) if array.null_count else np.asarray(array.to_numpy())
+
+
+def _labels(array: Array) -> Values:
+    """Only the different texts become Python objects."""
+    if DataType.is_string(array.type) or DataType.is_large_string(array.type):
+        array = array.cast(DataType.dictionary(DataType.int32(), array.type))
+    if not DataType.is_dictionary(array.type):
+        return Values.of_texts(_texts(array))
+    places = np.nan_to_num(_numbers(Array.from_arrow(dictionary_indices(array))), nan=-1).astype(np.intp) + 1
+    is_used = np.bincount(places, minlength=1) > 0
+    used = Array.from_arrow(dictionary_dictionary(array)).take(np.flatnonzero(is_used[1:]).astype(np.int64))
+    labels = Values.of_texts([None, *_texts(used)])
+    is_used[0] = True
+    return Values.of_codes(labels.codes.take(np.cumsum(is_used) - 1).take(places), labels.texts)
 
 
 def _texts(array: Array) -> list[str | None]:

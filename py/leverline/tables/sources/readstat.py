@@ -77,7 +77,7 @@ def _values(variable: Variable, cells: list[Any]) -> Values:
     if variable.is_text:
         return Values.of_texts(cells)
     try:
-        return Values.of_numbers(np.array(cells, np.float64))
+        return Values.of_numbers(np.fromiter(cells, np.float64, len(cells)))
     except ValueError:  # Stata's .a to .z come as letters.
         tags = Values.of_texts([f".{cell}" if isinstance(cell, str) else None for cell in cells])
         numbers = np.array([None if isinstance(cell, str) else cell for cell in cells], np.float64)

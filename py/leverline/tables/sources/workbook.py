@@ -55,13 +55,10 @@ def sheet_as_text(stored: Stored, wanted: str | None, form: Literal["xlsx", "xls
     )
     # A stray cell far below the table brings a million empty rows.
     rows = [row if row.count("") < len(row) else [] for row in rows]
-    texts = {cell for row in rows for cell in row if isinstance(cell, str)}
-    limits.WORKBOOK_SIZE.check(sum(len(cell) for row in rows for cell in row if isinstance(cell, str)))
-    is_mixed = any(map(_NUMBER_AS_TEXT.fullmatch, texts))
-    lines = [
-        (",".join([_cell_text(cell, is_mixed) for cell in row]) + "\n").encode(errors="replace")
-        for row in rows
-    ]
+    texts = [cell for row in rows for cell in row if type(cell) is str]
+    limits.WORKBOOK_SIZE.check(sum(map(len, texts)))
+    is_mixed = any(map(_NUMBER_AS_TEXT.fullmatch, set(texts)))
+    lines = [_line(row, is_mixed) for row in rows]
     starts = list(accumulate(map(len, lines), initial=0)) if markup.hidden else []
     hidden = tuple(start for span in markup.hidden for start in starts[span.start : span.stop])
     return Unpacked(in_memory(b"".join(lines)), form, notes, None if is_mixed else ".", tuple(merged), hidden)
@@ -122,6 +119,15 @@ def _fill_merged(
                 row[column] = rows[first][column]
             merged.append((top + 1, min(bottom + 1, corner[0] + len(rows)), column))
     return merged
+
+
+def _line(row: list[Any], is_mixed: bool) -> bytes:
+    # Most cells are plain numbers, and a call for each would double the time.
+    cells = [
+        repr(cell).removesuffix(".0") if type(cell) is float and not is_mixed else _cell_text(cell, is_mixed)
+        for cell in row
+    ]
+    return (",".join(cells) + "\n").encode(errors="replace")
 
 
 def _cell_text(cell: object, is_mixed: bool) -> str:

@@ -10,7 +10,9 @@ from leverline.tables import limits
 from leverline.tables.sources.unpacked import damage_reported
 from leverline.tables.stored import CHUNK_BYTES
 
-_XLSX_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,12})["'][^<>/]*+>""")
+# Of cells that hold something. Two searches for one part each are much faster than one for both.
+_XLSX_COLUMN = re.compile(rb"""r=(?<=\sr=)["']([A-Za-z]{1,7}+)\d{1,12}+["'][^<>/]*+>""")
+_XLSX_ROW = re.compile(rb"""r=(?<=\sr=)["'][A-Za-z]{1,7}+(\d{1,12}+)["'][^<>/]*+>""")
 _ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?=[\s/>])([^<>]*)>")
 _ODS_REPEAT = re.compile(rb"""-repeated=["']\+?(\d{1,18})""")
 _ODS_SPACES = re.compile(rb"""text:c=["']\+?(\d{1,18})""")
@@ -59,9 +61,8 @@ def _whole_tags(part: IO[bytes]) -> Iterator[bytes]:
 def _xlsx_areas(blocks: Iterator[bytes]) -> Iterator[int]:
     height = width = 0
     for block in blocks:
-        if found := _XLSX_CELL.findall(block):
-            columns, rows = map(set, zip(*found, strict=True))
-            height = max(height, *map(int, rows))
+        if columns := set(_XLSX_COLUMN.findall(block)):
+            height = max(height, *map(int, set(_XLSX_ROW.findall(block))))
             width = max(width, *map(_column_number, columns))
             yield height * width
 
