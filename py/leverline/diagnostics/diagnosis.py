@@ -11,7 +11,7 @@ from leverline.diagnostics.checks.explanation import Cause, Explanation
 from leverline.diagnostics.culprits import Cluster, Culprits, furthest_cluster, rows_apart, rows_that_decide
 from leverline.diagnostics.focus import Focus
 from leverline.diagnostics.model_checks import check_model
-from leverline.diagnostics.removal import Removal
+from leverline.diagnostics.removal import LatestRefit, Removal
 from leverline.diagnostics.suspects import Suspect, suspects
 from leverline.models.catalogue import respecified
 from leverline.models.protocol import Fitted
@@ -35,6 +35,7 @@ class Diagnosis:
     focus: Focus
     alpha: float
     _removals: dict[bytes, Removal] = field(default_factory=dict, repr=False)
+    _latest: LatestRefit = field(default_factory=LatestRefit, repr=False)
 
     @cached_property
     def watched(self) -> tuple[int, ...]:
@@ -51,7 +52,9 @@ class Diagnosis:
     def without(self, indices: Integers) -> Removal:
         key = np.sort(indices).tobytes()
         if key not in self._removals:
-            self._removals[key] = Removal(self.fit, indices, self.focus, self.watched, self.alpha)
+            self._removals[key] = Removal(
+                self.fit, indices, self.focus, self.watched, self.alpha, self._latest
+            )
         return self._removals[key]
 
     @cached_property

@@ -7,12 +7,13 @@ import numpy as np
 
 from leverline.arrays import Floats
 from leverline.formula.design import Design
-from leverline.models.estimates import FTest
+from leverline.models.estimates import Estimates, FTest
 from leverline.models.protocol import Fitted
 from leverline.numerics.distributions import f_tail
 
 # A covariance that is this near singular, as with fewer clusters than coefficients, allows no test.
 _SINGULAR = 1e-12
+_SAFE_LEVERAGE = 0.9
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,15 @@ class Focus:
         """Whether perfect prediction leaves it with no finite estimate. Elsewhere, that does it no harm."""
         return fit.separation is not None and bool(fit.separation.undetermined[list(self.indices)].any())
 
+    def result(self, estimates: Estimates) -> tuple[float, float, float]:
+        """Of one coefficient: its estimate, standard error and p-value."""
+        (index,) = self.indices
+        return (
+            float(estimates.coefficients[index]),
+            float(estimates.std_errors[index]),
+            estimates.p_value(index),
+        )
+
     def pulls(self, fit: Fitted) -> Floats:
         """q x n: each row's part in the coefficients, along axes in which they have unit variance."""
         linear = fit.linear
@@ -42,6 +52,10 @@ class Focus:
         """How far each row moves the focus, in standard errors times sigma; NaN if it needs the row."""
         if not self.is_term:
             (index,), linear = self.indices, fit.linear
+            if fit.is_least_squares and linear.leverage.max() < _SAFE_LEVERAGE:
+                # The same, without the arrays that standard errors would need.
+                pull: Floats = linear.basis @ (linear.inverse_root[index] / linear.unit_errors[index])
+                return np.abs(pull * linear.weighted_residual / (1 - linear.leverage), out=pull)
             without = fit.influence.without_each(index)[0]
             return np.abs(without - float(linear.coefficients[index])) / float(linear.unit_errors[index])
         influence, pulls = fit.influence, self.pulls(fit)

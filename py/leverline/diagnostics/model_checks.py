@@ -11,13 +11,12 @@ from leverline.diagnostics.checks.generalised import explain_generalised
 from leverline.diagnostics.checks.judgement import are_slips
 from leverline.diagnostics.checks.remote import find_remote
 from leverline.diagnostics.checks.variables import MOST_COLUMNS, all_variables, variables_within
-from leverline.diagnostics.terms import free_numbers, glance
+from leverline.diagnostics.terms import glance, roles_in
 from leverline.formula.design import Design
 from leverline.models.glm import GeneralisedFit
 from leverline.models.protocol import Fitted
 
 _FEWEST_DF = 6
-_GLANCE = 2_000
 _AMONG_THE_WILDEST = 0.6
 
 ResponseKind = Literal["yes_no", "count", "other"]
@@ -25,14 +24,14 @@ ResponseKind = Literal["yes_no", "count", "other"]
 
 def response_kind(values: Floats) -> ResponseKind:
     """A count is whole, starts near 0 and has a tail, which a scale of 0 to 10 lacks."""
-    if (values[:_GLANCE] % 1).any() or (values % 1).any() or values.min() not in (0, 1):
+    if values.min() != 0 or (np.floor(values) != values).any():
         return "other"
     if values.max() == 1:
         return "yes_no"
     has_tail = (
         values.max() > 3 * values.mean() and np.count_nonzero(values == values.max()) < 0.03 * len(values) + 1
     )
-    return "count" if has_tail and values.min() == 0 and values.mean() < 50 else "other"
+    return "count" if has_tail and values.mean() < 50 else "other"
 
 
 def check_model(fit: Fitted, set_aside: Integers, peels: int = 2) -> Explanation | None:
@@ -70,7 +69,7 @@ def _check_within(fit: Fitted, peels: int) -> Explanation | None:
 
 def _slips(design: Design) -> Integers:
     """Rows with a wild predictor as it was recorded, which sweeping would smear over their levels."""
-    columns = design.matrix[:, list(free_numbers(design))[:MOST_COLUMNS]].T
+    columns = design.matrix[:, roles_in(design).free[:MOST_COLUMNS]].T
     remote = find_remote(columns, tuple(range(len(columns))), np.sort(glance(columns), axis=1))
     return union(
         design.position[:0], *(group.indices for group in remote if are_slips(group, design.response))

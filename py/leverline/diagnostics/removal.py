@@ -1,7 +1,7 @@
 """What leaving some rows out does to the focus, and whether that is enough to matter."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +38,25 @@ class Change:
         return self.is_decisive or self.size >= 1 or self.is_rescaled
 
 
+@dataclass(eq=False)
+class LatestRefit:
+    """One refit, shared by several removals, so that memory does not grow with their number."""
+
+    indices: Integers | None = None
+    fit: Fitted | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class _Refitted:
+    """What is kept of a refit."""
+
+    estimates: Estimates
+    sigma: float
+    is_separated: bool = False
+    test: FTest | None = None
+    term_shift: float = math.nan
+
+
 @dataclass(frozen=True, eq=False)
 class Removal:
     """`watched` are further coefficients that count if they move much more than the focus does."""
@@ -47,17 +66,46 @@ class Removal:
     focus: Focus
     watched: tuple[int, ...]
     alpha: float
+    latest: LatestRefit = field(default_factory=LatestRefit)
 
-    @cached_property
+    @property
     def rest(self) -> Fitted | None:
         """The true refit; None if the other rows cannot be fitted."""
-        return self.fit.try_without(self.indices) if len(self.indices) < self.fit.df_residual else None
+        latest = self.latest
+        if latest.indices is not self.indices:
+            latest.indices, latest.fit = self.indices, None
+            if len(self.indices) < self.fit.df_residual:
+                latest.fit = self.fit.try_without(self.indices)
+        return latest.fit
+
+    @cached_property
+    def _after(self) -> _Refitted:
+        fit, focus = self.fit, self.focus
+        if (
+            has_closed_forms(fit)
+            and not focus.is_term
+            and (downdate := delete_together(fit.linear, self.indices))
+        ):
+            return _Refitted(Estimates(*downdate[:2], fit.df_residual - len(self.indices)), downdate[2])
+        estimates = estimates_without(fit, rest := self.rest)
+        if rest is None:
+            return _Refitted(estimates, math.nan)
+        found = _Refitted(estimates, rest.linear.sigma, is_separated=rest.separation is not None)
+        if not focus.is_term:
+            return found
+        moves = (estimates.coefficients - fit.estimates.coefficients)[list(focus.indices)]
+        return replace(found, test=focus.test(rest, fit), term_shift=focus.distance(rest, moves, fit))
+
+    @property
+    def sigma(self) -> float:
+        """Of the other rows; NaN if they cannot be fitted."""
+        return self._after.sigma
 
     @property
     def separates(self) -> bool:
         """Whether the other rows can be predicted so well that the focus has no finite estimate."""
         is_lost = bool(np.isnan(self.effects.estimate_without[list(self.focus.indices)]).any())
-        return is_lost and self.rest is not None and self.rest.separation is not None
+        return is_lost and self._after.is_separated
 
     @property
     def nearly_separates(self) -> bool:
@@ -70,19 +118,20 @@ class Removal:
 
     @cached_property
     def effects(self) -> Effects:
-        fit = self.fit
-        if has_closed_forms(fit) and (downdate := delete_together(fit.linear, self.indices)):
-            after = Estimates(*downdate[:2], fit.df_residual - len(self.indices))
-            return Effects.between(fit.estimates, after, self.alpha)
-        return Effects.between(fit.estimates, estimates_without(fit, self.rest), self.alpha)
+        return Effects.between(self.fit.estimates, self._after.estimates, self.alpha)
 
     @cached_property
     def tests(self) -> tuple[FTest, FTest]:
-        """Of the focus, with the rows and without them."""
+        """Of a term, with the rows and without them."""
         before = self.focus.test(self.fit)
-        if self.rest is None:
-            return before, FTest(math.nan, before.df1, before.df2, math.nan)
-        return before, self.focus.test(self.rest, self.fit)
+        return before, self._after.test or FTest(math.nan, before.df1, before.df2, math.nan)
+
+    @property
+    def result(self) -> tuple[float, float, float]:
+        """The focus's estimate, standard error and p-value without the rows. A term has only the last."""
+        if self.focus.is_term:
+            return math.nan, math.nan, self.tests[1].p_value
+        return self.focus.result(self._after.estimates)
 
     @cached_property
     def own(self) -> Change:
@@ -90,7 +139,7 @@ class Removal:
             return self.change_at(self.focus.indices[0])
         before, after = (test.p_value for test in self.tests)
         moves = self.effects.change[list(self.focus.indices)]
-        size = math.nan if self.rest is None else self.focus.distance(self.rest, moves, self.fit)
+        size = self._after.term_shift
         if math.isnan(size) and not np.isnan(moves).any():
             size = 0.0
         return Change(size, before < self.alpha <= after or after < self.alpha <= before)

@@ -97,9 +97,9 @@ class Stability(Viewable):
             why = self.reason or "The bounds are too weak on these data."
             if found:
                 return f"These {found.size:,} {noun}s {change}; it is not proved that fewer cannot. {why}"
-            sets = f"single {noun}" if self.searched == 1 else f"set of up to {self.searched:,} {noun}s"
+            sets = sets_of(self.searched, noun, up_to=True)
             return f"No {sets} was found to {change}, but it is not proved that none can. {why}"
-        proved = f"No {f'single {noun}' if safe == 1 else f'{safe:,} {noun}s'} can {change}"
+        proved = f"No {sets_of(safe, noun)} can {change}"
         if found:
             return f"{proved}; these {found.size:,} do."
         if self.searched > safe:
@@ -153,6 +153,11 @@ class Stability(Viewable):
         }
         plain = {name: value for name, value in vars(self).items() if name[0] != "_" and name != "band"}
         return dict(jsonable(plain | {"found": found, "is_exact": self.is_exact, "sentence": self.sentence}))
+
+
+def sets_of(count: int, noun: str, *, up_to: bool = False) -> str:
+    """Completes "no": "single row", "5 rows" or "set of up to 5 rows"."""
+    return f"single {noun}" if count == 1 else f"{'set of up to ' if up_to else ''}{count:,} {noun}s"
 
 
 def _fit_row(label: str, estimate: float, std_error: float, p_value: float) -> list[str]:

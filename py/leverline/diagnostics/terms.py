@@ -1,6 +1,9 @@
 """Which of a model's terms can vary alone, and which are tied to others."""
 
+from collections import Counter
+from dataclasses import dataclass
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +19,34 @@ _GLANCE_FOR_POWERS = 50
 _FEWEST_VALUES = 3
 
 
-def numeric_columns(design: Design) -> dict[int, str]:
+@dataclass(frozen=True)
+class Roles:
+    numbers: dict[int, str]
     """The columns that are the main effect of a number with three values or more, with their labels."""
+    powers: dict[int, tuple[int, int, float]]
+    """Those that are a multiple of another's square or cube: that other, the power and the multiple."""
+    tied: set[str]
+    """The variables that cannot change while the others are held fixed."""
+
+    @property
+    def free(self) -> list[int]:
+        """The numbers that can vary alone, which are the ones checked for a curve."""
+        return [column for column, label in self.numbers.items() if label not in self.tied]
+
+
+_ROLES: WeakKeyDictionary[Design, Roles] = WeakKeyDictionary()
+
+
+def roles_in(design: Design) -> Roles:
+    if design not in _ROLES:
+        numbers = _numbers(design)
+        powers = _powers(design, list(numbers))
+        raised = {numbers[own] for column, (base, _, _) in powers.items() for own in (column, base)}
+        _ROLES[design] = Roles(numbers, powers, _sharing_columns(design) | raised)
+    return _ROLES[design]
+
+
+def _numbers(design: Design) -> dict[int, str]:
     coding, found = design.coding, {}
     for label in design.formula.variables:
         columns = design.terms.get(label, ())
@@ -26,12 +55,6 @@ def numeric_columns(design: Design) -> dict[int, str]:
             if np.count_nonzero(ordered[1:] != ordered[:-1]) + 1 >= _FEWEST_VALUES:
                 found[columns[0]] = label
     return found
-
-
-def free_numbers(design: Design) -> dict[int, str]:
-    """Those of the `numeric_columns` that can vary alone, which are the ones checked for a curve."""
-    tied = tied_variables(design)
-    return {column: label for column, label in numeric_columns(design).items() if label not in tied}
 
 
 def as_recorded(design: Design, node: Node, values: Floats) -> Floats | None:
@@ -51,11 +74,8 @@ def glance(values: NDArray[T]) -> NDArray[T]:
     return values[..., :: max(values.shape[-1] // _GLANCE, 1)]
 
 
-def powers(design: Design, among: list[int]) -> dict[int, tuple[int, int, float]]:
-    """The columns that are a multiple of another's square or cube: that other, the power and the multiple.
-
-    The values tell, since a square is as often a column of the file, such as agesq, as it is I(age^2).
-    """
+def _powers(design: Design, among: list[int]) -> dict[int, tuple[int, int, float]]:
+    """The values tell, since a square is as often a column of the file, such as agesq, as it is I(age^2)."""
     if len(among) < 2:
         return {}
     values = design.matrix[:: max(len(design.response) // _GLANCE_FOR_POWERS, 1), among].T
@@ -76,18 +96,11 @@ def powers(design: Design, among: list[int]) -> dict[int, tuple[int, int, float]
     return found
 
 
-def tied_variables(design: Design) -> set[str]:
-    """The variables that cannot change while the others are held fixed.
-
-    One column of its own frees a variable, as two amounts are that are divided by the same population.
-    """
-    formula, numeric = design.formula, numeric_columns(design)
+def _sharing_columns(design: Design) -> set[str]:
+    """One column of its own frees a variable, as two amounts are that are divided by the same population."""
+    formula = design.formula
     used = {label for term in formula.terms if ":".join(term) in design.terms for label in term}
-    readers: dict[str, int] = {}
-    for label in used:
-        for column in set(formula.variables[label].columns):
-            readers[column] = readers.get(column, 0) + 1
-    tied = {label for label in used if all(readers[own] > 1 for own in formula.variables[label].columns)}
-    for index, (base, _, _) in powers(design, list(numeric)).items():
-        tied |= {numeric[index], numeric[base]}
-    return tied
+    readers = Counter(column for label in used for column in set(formula.variables[label].columns))
+    return {
+        label for label in used if all(readers[column] > 1 for column in formula.variables[label].columns)
+    }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leverline import words
-from leverline.diagnostics.terms import numeric_columns, powers
+from leverline.diagnostics.terms import roles_in
 from leverline.formula.design import Design
 from leverline.models.protocol import Fitted
 from leverline.numerics.distributions import t_two_sided
@@ -57,7 +57,7 @@ def baseline_of(design: Design, index: int) -> Baseline | None:
 
 def powers_of(design: Design, index: int) -> dict[int, tuple[int, float]]:
     """The columns that are a multiple of this one's square or cube, with the power and the multiple."""
-    found = powers(design, list(numeric_columns(design)))
+    found = roles_in(design).powers
     return {at: (power, multiple) for at, (base, power, multiple) in found.items() if base == index}
 
 
@@ -72,7 +72,7 @@ def typical_effect(fit: Fitted, index: int, baseline: Baseline) -> Typical | Non
     design = fit.design
     numbers = {
         label: design.matrix[:, at]
-        for at, label in numeric_columns(design).items()
+        for at, label in roles_in(design).numbers.items()
         if label in baseline.levels
     }
     beyond = [

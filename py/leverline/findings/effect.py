@@ -6,7 +6,7 @@ import numpy as np
 
 from leverline import words
 from leverline.arrays import Floats
-from leverline.diagnostics.terms import tied_variables
+from leverline.diagnostics.terms import roles_in
 from leverline.findings.baseline import baseline_of, powers_of
 from leverline.findings.question import denoised
 from leverline.formula.design import Design
@@ -34,7 +34,7 @@ def reading(fit: Fitted, index: int, subject: str, *, is_brief: bool = False) ->
         return f"{plain}, which is one part of the curve {label}"
     if any(name in column.determined_by for column in design.aliased):
         return f"{plain}, which also stands for columns that were dropped"
-    is_tied = bool(tied_variables(design) & parts.keys())
+    is_tied = bool(roles_in(design).tied & parts.keys())
     is_plain = not is_tied and all(_has_plain_steps(design, part) for part in parts)
     if len(parts) == 2 and is_plain and baseline is None:
         return f"{plain}, {_interaction(fit, name)}"

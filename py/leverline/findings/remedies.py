@@ -116,22 +116,28 @@ def _attempt(question: Question, label: str, how: str, name: str, changes: dict[
         return None
     if whole.n != question.fit.n or focus.is_separated(whole):
         return None
-    before, fit, opening = question.fit, whole, "With"
+    given, fit, opening = question.fit, whole, "With"
+    was, error_was, p_was = _result(given, question.focus)
+    coefficients = dict(zip(whole.design.names, whole.coefficients.tolist(), strict=True))
+    dispersion, kept = (
+        whole.linear.rss / max(whole.df_residual, 1),
+        whole if whole.n <= _MOST_ROWS_KEPT else None,
+    )
     # While a gross error swamps the fit, a remedy shows its effect only among the other rows.
-    if (swamping := question.diagnosis.swamping) is not None and (others := swamping.rest) is not None:
+    if (swamping := question.diagnosis.swamping) is not None and not math.isnan(swamping.sigma):
         rest = whole.try_without(swamping.indices)
-        if rest and rest.design.names == whole.design.names and others.design.names == before.design.names:
-            before, fit, count = others, rest, len(swamping.indices)
+        if rest and rest.design.names == whole.design.names:
+            fit, count, (was, error_was, p_was) = rest, len(swamping.indices), swamping.result
             opening = f"Without the {'row' if count == 1 else f'{count:,} rows'} in doubt, and with"
+    del whole
     estimate, error, p_value = _result(fit, focus)
     if math.isnan(p_value) and not ("formula" in changes and fit.linear.is_exact):
         return None
-    was, error_was, p_was = _result(before, question.focus)
     bends_focus = "formula" in changes and bool(powers_of(fit.design, focus.indices[0]))
-    bends_focus = bends_focus and not powers_of(before.design, question.index)
+    bends_focus = bends_focus and not powers_of(given.design, question.index)
     turns = (p_was < question.alpha) != (p_value < question.alpha)
     change = Change(abs(estimate - was) / error if error > 0 else 0, turns, is_rescaled(error_was, error))
-    is_comparable = _scale(fit) == _scale(before) and focus.name == question.focus.name and not bends_focus
+    is_comparable = _scale(fit) == _scale(given) and focus.name == question.focus.name and not bends_focus
     stands = is_comparable and not (turns or change.is_rescaled or change.is_decisive)
     remedy = Remedy(label, changes, focus.name, *result, keeps_conclusion=stands)
     if math.isclose(estimate, was, rel_tol=1e-6):
@@ -148,9 +154,6 @@ def _attempt(question: Question, label: str, how: str, name: str, changes: dict[
     if turns and not bends_focus and not math.isnan(p_was + p_value):
         verb = "" if p_value < question.alpha else "no longer "
         turn = f"It is then {verb}significant ({question.p_value(p_value)})."
-    dispersion = whole.linear.rss / max(whole.df_residual, 1)
-    coefficients = dict(zip(whole.design.names, whole.coefficients.tolist(), strict=True))
-    kept = whole if whole.n <= _MOST_ROWS_KEPT else None
     return Tried(
         remedy, sentences(f"{opening} {how}, {told}.", turn), bends_focus, coefficients, dispersion, kept
     )
@@ -164,8 +167,7 @@ def _result(fit: Fitted, focus: Focus) -> tuple[float, float, float]:
     """The estimate, its standard error and its p-value. A term has only the last."""
     if focus.is_term:
         return math.nan, math.nan, focus.test(fit).p_value
-    estimates, (index,) = fit.estimates, focus.indices
-    return float(estimates.coefficients[index]), float(estimates.std_errors[index]), estimates.p_value(index)
+    return focus.result(fit.estimates)
 
 
 def _reads(fit: Fitted, focus: Focus) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from textwrap import fill, indent
 from typing import Any, Literal
+from weakref import WeakKeyDictionary
 
 from leverline import words
 from leverline.arrays import union
@@ -84,6 +85,10 @@ _KEYS = (
     "remedies",
     "figure",
 )
+
+_Checked = tuple[list[Finding], overturn.Told]
+# The quick stage leaves its findings here, with what was asked, so that the slow one need not repeat it.
+_AWAITING_THE_SLOW_STAGE: WeakKeyDictionary[Fitted, tuple[object, _Checked]] = WeakKeyDictionary()
 
 
 def _as_keywords(remedy: Remedy) -> str:
@@ -180,13 +185,29 @@ def findings(
     check_alpha(alpha)
     focus = focus_of(fit.design, coefficient)
     question = Question(fit, focus.indices[0], alpha, settings_with(thresholds), id_column, focus)
-    quick = [finding for kind in _QUICK for finding in kind.find(question)]
-    blamed = union(no_rows(), *(one.rows for one in quick if one.needs_attention and one.kind != "ledger"))
-    slow = [] if stage == "quick" else list(overturn.find(question, blamed))
+    asked = (focus, id_column, alpha, *question.thresholds.items())
+    waiting = _AWAITING_THE_SLOW_STAGE.pop(fit, None) if stage == "slow" else None
+    checked = waiting[1] if waiting and waiting[0] == asked else _quick_stage(question)
+    if stage == "quick":
+        _AWAITING_THE_SLOW_STAGE[fit] = asked, checked
+    quick, told = checked
+    # A new question holds none of the refits that the quick stage made.
+    question = replace(question, attempts={})
+    slow = [] if stage == "quick" else list(overturn.find(question, told))
     opening = verdict(question, _in_order([*quick, *slow]))
     found = [opening, *([] if stage == "slow" else quick), *slow]
     labelled = (replace(finding, labels=labels_of(fit.design.table, finding.rows)) for finding in found)
     return Findings(focus.name, _in_order(labelled))
+
+
+def _quick_stage(question: Question) -> _Checked:
+    found = [finding for kind in _QUICK for finding in kind.find(question)]
+    blamed = union(no_rows(), *(one.rows for one in found if one.needs_attention and one.kind != "ledger"))
+    diagnosis = question.diagnosis
+    is_explained = bool(
+        len(blamed) or diagnosis.trouble or not diagnosis.has_plain_errors or diagnosis.has_weak_instrument
+    )
+    return found, overturn.Told(blamed, is_explained)
 
 
 def _in_order(found: Iterable[Finding]) -> tuple[Finding, ...]:

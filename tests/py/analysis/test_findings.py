@@ -1,10 +1,13 @@
+import gc
 import json
 import re
+import weakref
 
 import numpy as np
 import pytest
 
 import leverline as ll
+from leverline.diagnostics import diagnosis
 from support import CASES, DATASETS
 
 INDEX = json.loads((CASES / "index.json").read_text())
@@ -180,3 +183,25 @@ def test_a_p_value_is_not_rounded_onto_the_level_that_it_has_crossed():
     """R gives p = 0.05045 for calls ~ year without rows 1, 18, 19 and 20."""
     phones = ll.fit("calls ~ year", ll.read_table(DATASETS / "phones.csv"), exclude=[1, 18, 19, 20])
     assert "(p = 0.0504)" in phones.findings()[1].text
+
+
+def test_the_slow_stage_repeats_the_checks_only_for_another_question(monkeypatch):
+    fit, calls = ll.fit("time ~ dist + climb", ll.read_table(DATASETS / "hills.csv")), []
+    whole = {name: fit.findings(name).text() for name in ("dist", "climb")}
+    check_model = diagnosis.check_model
+    monkeypatch.setattr(diagnosis, "check_model", lambda *given: calls.append(1) or check_model(*given))
+    quick = fit.findings("dist", stage="quick")
+    calls.clear()
+    assert (quick + fit.findings("dist", stage="slow")).text() == whole["dist"] and not calls
+    quick = fit.findings("climb", stage="quick")
+    fit.findings("dist", stage="quick")
+    assert (quick + fit.findings("climb", stage="slow")).text() == whole["climb"]
+
+
+def test_a_waiting_stage_does_not_keep_its_fit_alive():
+    fit = ll.fit("time ~ dist + climb", ll.read_table(DATASETS / "hills.csv"))
+    fit.findings(stage="quick")
+    design = weakref.ref(fit.result.design)
+    del fit
+    gc.collect()
+    assert design() is None

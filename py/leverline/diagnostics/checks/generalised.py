@@ -37,7 +37,9 @@ def explain_generalised(fit: GeneralisedFit, variables: Variables | None, set_as
     Without them, no curve is looked for.
     """
     variables = variables or Variables(np.empty((0, fit.n)), fit.linear.response)
-    is_binary = fit.model.family == "binomial" and not (fit.design.response % 1).any()
+    is_binary = fit.model.family == "binomial" and bool(
+        (np.floor(fit.design.response) == fit.design.response).all()
+    )
     step = max(fit.n // _SAMPLE_ROWS, 1)
     ordered = np.sort(variables.columns[:, ::step], axis=1)
     remote = find_remote(variables.columns, variables.may_bend, ordered)

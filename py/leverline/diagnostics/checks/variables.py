@@ -4,7 +4,7 @@ import numpy as np
 
 from leverline.arrays import Floats
 from leverline.diagnostics.checks.form import LOG, RESPONSE, Variables
-from leverline.diagnostics.terms import as_recorded, free_numbers
+from leverline.diagnostics.terms import as_recorded, roles_in
 from leverline.formula.design import Design
 from leverline.models.absorbed import AbsorbedFit
 from leverline.models.iv import TwoStageFit
@@ -19,11 +19,11 @@ _MOST_SWEPT_CELLS = 1_000_000
 def all_variables(fit: Fitted) -> Variables:
     """Every column, of a model with no absorbed factors and at most `MOST_COLUMNS`."""
     linear, design = fit.linear, fit.design
-    numbers, may_log, prepared = free_numbers(design), [], {}
+    numbers, may_log, prepared = roles_in(design).free, [], {}
     for column in numbers:
         if (values := _loggable(design, column)) is not None:
             may_log.append(column)
-            if design.formula.variables[numbers[column]].kind != "column":
+            if design.formula.variables[roles_in(design).numbers[column]].kind != "column":
                 prepared[column, LOG] = np.log(values)
     may_log_response = _may_log_response(fit)
     if design.instruments:
@@ -55,7 +55,7 @@ def variables_within(fit: Fitted) -> tuple[Variables, list[int]]:
     def partial(values: Floats) -> Floats:
         return values if basis is None else values - basis @ ((values * root) @ basis) / root
 
-    bendable = [column for column in free_numbers(design) if column in columns]
+    bendable = [column for column in roles_in(design).free if column in columns]
     bendable = bendable[: max(_MOST_SWEPT_CELLS // fit.n, 1)]
     prepared, may_log = {(RESPONSE, 1): design.response}, []
     if _may_log_response(fit):

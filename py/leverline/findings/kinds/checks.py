@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from leverline import words
 from leverline.diagnostics.model_checks import response_kind
-from leverline.diagnostics.terms import numeric_columns
+from leverline.diagnostics.terms import roles_in
 from leverline.findings.finding import Finding, Picture, sentences
 from leverline.findings.question import Question
 
@@ -29,7 +29,9 @@ def find(question: Question) -> Iterator[Finding]:
         passed += ["skew", "unequal variance"]
     elif fit.linear.dispersion is not None and not is_yes_no:
         passed.append("overdispersion")
-    unchecked = [label for at, label in numeric_columns(design).items() if at not in found.checked_for_curves]
+    unchecked = [
+        label for at, label in roles_in(design).numbers.items() if at not in found.checked_for_curves
+    ]
     told = [
         f"{words.listing(unchecked, 4)} {'were' if unchecked[1:] else 'was'} not checked for a curve."
         if unchecked

@@ -153,10 +153,10 @@ def _explain_more(question: Question, indices: Integers) -> bool:
     diagnosis, fit = question.diagnosis, question.fit
     if diagnosis.explanation is None or diagnosis.trouble is None:
         return False
-    rest = diagnosis.without(indices).rest
-    if rest is None or not rest.linear.sigma or fit.model.family != "gaussian":
+    sigma = diagnosis.without(indices).sigma
+    if not sigma > 0 or fit.model.family != "gaussian":
         return True
-    return fit.n * math.log(fit.linear.sigma / rest.linear.sigma) > diagnosis.explanation.model_gain
+    return fit.n * math.log(fit.linear.sigma / sigma) > diagnosis.explanation.model_gain
 
 
 def _largest_shift(question: Question) -> Iterator[Finding]:
