@@ -108,8 +108,7 @@ def maximise(likelihood: Likelihood, start: Floats | None = None) -> tuple[Solut
     # A start from other rows serves only if it is near: one wild row more or less can put it anywhere.
     found = None if start is None else _climb(centred, start, longest_first_step=_NEAR)
     if found is None:
-        guess = centred.linearised(likelihood.family.first_guess(likelihood.response))
-        found = _climb(centred, guess.coefficients, longest_first_step=math.inf)
+        found = _climb(centred, _first_guess(centred), longest_first_step=math.inf)
     if found is None:
         raise ModelError("The fit does not settle. Look for wild values, or use fewer terms.")
     predictor, coefficients, perfect = found
@@ -119,6 +118,20 @@ def maximise(likelihood: Likelihood, start: Floats | None = None) -> tuple[Solut
     return likelihood.linearised(predictor), Separation(
         perfect, coefficients[lost] @ free, (free != 0).any(axis=0), free
     )
+
+
+def _first_guess(likelihood: Likelihood) -> Floats:
+    """A fit to predictors near the responses, flattened if it overshoots at a wild row.
+
+    From far above, each step would bring a count's predictor down by only 1.
+    """
+    near = likelihood.family.first_guess(likelihood.response)
+    guess = likelihood.linearised(near).coefficients
+    if likelihood.predictor(guess).max() < near.max() + _NEAR:
+        return guess
+    slopes = np.append(np.zeros(int(likelihood.has_intercept)), guess[int(likelihood.has_intercept) :])
+    flat = guess - slopes
+    return flat + slopes * _safe_share(likelihood, likelihood.predictor(flat), likelihood.matrix @ slopes)
 
 
 def _climb(

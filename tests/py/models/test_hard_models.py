@@ -167,3 +167,16 @@ def test_a_category_of_many_levels_points_to_absorbing_it():
     data = {"y": np.arange(4000.0) % 7, "x": np.arange(4000.0) % 5, "firm": np.arange(4000) // 2}
     with pytest.raises(ll.LimitError, match=r"y ~ x \| firm"):
         ll.fit("y ~ x + C(firm)", data)
+
+
+def test_a_count_model_settles_though_its_first_guess_overshoots_at_a_wild_row():
+    random = np.random.default_rng(3)
+    x = random.uniform(0, 300, 40_000)
+    y = random.poisson(np.exp(2 + x / 100)).astype(float)
+    x[0], x[1], y[1] = 9_999, 300, 99_999_999
+    fit = ll.fit("y ~ x", {"x": x, "y": y}, family="poisson")
+    # At the maximum the fitted counts have the observed total, and the observed moment.
+    assert [fit.fitted.sum(), fit.fitted @ x] == pytest.approx([y.sum(), y @ x], rel=1e-6)
+    assert fit.fitted == pytest.approx(
+        np.exp(fit.coefficients["(Intercept)"] + fit.coefficients["x"] * x), rel=1e-5
+    )
