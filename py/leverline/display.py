@@ -62,6 +62,6 @@ def label_column(labels: Any) -> dict[str, Any]:
     """For `to_dict`. One Series among arrays gives a pandas frame its index."""
     if labels is None:
         return {}
-    series = labels.to_series().rename("label")
+    series = labels.to_series(name="label")
     # polars takes pandas text only as objects.
     return {"label": series.astype(object) if series.dtype.kind == "O" else series}

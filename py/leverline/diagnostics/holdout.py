@@ -276,6 +276,8 @@ def _split(stream: Stream, design: Design, clusters: Grouping | None) -> Mask:
 
 def _scores(errors: dict[str, list[list[list[float]]]], measures: tuple[str, ...]) -> Iterator[Score]:
     for rows, splits in errors.items():
+        if rows == "kept" and splits == errors["all"]:
+            continue  # The cleaning took only rows that no split could score.
         for place, measure in enumerate(measures if splits else ()):
             before, after = np.array(splits)[:, place].T
             change = np.where(np.abs(after - before) > 1e-10 * before, after - before, 0)

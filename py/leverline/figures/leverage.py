@@ -20,7 +20,7 @@ def _place(subject: Subject) -> Plane:
 def _leverage(points: Plane, marked: Integers) -> Backdrop:
     x, y = axes_of(points, x=(0.0,), y=(-2.0, 2.0))
     p = points.fit.linear.rank
-    marks = straight("guide", 0, 0, x, y)
+    curves = []
     # With instruments, these two numbers do not fix Cook's distance.
     levels = () if points.fit.design.instruments else _CONTOURS
     for level in levels:
@@ -30,10 +30,10 @@ def _leverage(points: Plane, marked: Integers) -> Backdrop:
             if start < end:
                 leverage = np.geomspace(start, end, 48)
                 residual = sign * np.minimum(np.sqrt(level * p * (1 - leverage) / leverage), edge)
-                marks.append(Line("guide", leverage, residual, f"Cook {level:g}" if sign > 0 else ""))
+                curves.append(Line("guide", leverage, residual, f"Cook {level:g}" if sign > 0 else ""))
     caption = "Influence grows to the right and away from 0."
-    caption += " Each curve is one Cook's distance." if levels else ""
-    return Backdrop("Residuals against leverage", caption, x, y, marks)
+    caption += " Each curve is one Cook's distance." if curves else ""
+    return Backdrop("Residuals against leverage", caption, x, y, [*straight("guide", 0, 0, x, y), *curves])
 
 
 LEVERAGE = FigureKind("leverage", _place, _leverage)

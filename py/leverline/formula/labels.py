@@ -52,4 +52,4 @@ def positions_of(labels: Any, table: Table) -> Integers:
 
 def labels_of(table: Table, rows: Integers) -> Any:
     """The frame's labels of these rows, as a pandas Index; None for other data."""
-    return None if table.index is None else table.index[rows - 1]
+    return None if table.index is None else table.index.take(rows - 1)

@@ -20,6 +20,7 @@ from leverline.numerics.deletion import TRUSTED, Deletion, Refit
 from leverline.numerics.factorise import blocks
 from leverline.numerics.group_deletion import GroupDeletion, delete_each_group
 from leverline.numerics.least_squares import Solution, solve
+from leverline.numerics.sparse import SparseMatrix
 
 # What is left of a column that the factors determine is rounding, or the error of their iterations.
 _ONLY_ROUNDING = 1e-9
@@ -160,34 +161,36 @@ class AbsorbedFit(Fitted):
         count = sum(factor.count for factor in crossing)
         if count > _MOST_DUMMIES or count * self.n > _MOST_DUMMY_CELLS:
             return super().screen_groups(groups)
-        solution, columns = self.solution, np.empty((self.solution.p + count, self.n))
-        columns[: solution.p] = solution.basis.T
-        dummies, sweep = columns[solution.p :], _absorption(nested, self.design).sweep if nested else None
-        levels = ((factor, level) for factor in crossing for level in np.flatnonzero(factor.sizes))
-        for dummy, (factor, level) in zip(dummies, levels, strict=True):
-            dummy[:] = factor.codes == level
-            if sweep:
-                dummy[:] = sweep(dummy)
-        if solution.weights is not None:
-            dummies *= np.sqrt(solution.weights)
-        # The swept columns are orthogonal to the dummies, so these can be made orthonormal on their own.
-        sizes, axes = np.linalg.eigh(dummies @ dummies.T)
-        is_spanned = (
-            sizes
-            > _ONLY_ROUNDING * (1 if solution.weights is None else solution.weights.min())
-            + 1e-12 * sizes.sum()
+        solution, columns = self.solution, self._beside_dummies(crossing, nested)
+        gram = np.zeros((solution.p + count,) * 2)
+        for block in blocks(*columns.shape):
+            gram += (rows := columns[block]).T @ rows
+        sizes, axes = np.linalg.eigh(gram)
+        least = 1 if solution.weights is None else solution.weights.min() / solution.weights.mean()
+        is_spanned = sizes > _ONLY_ROUNDING * least + 1e-12 * sizes.sum()
+        turn = axes[:, is_spanned] / np.sqrt(sizes[is_spanned])
+        data = (columns.turned(turn), solution.weighted_residual, solution.inverse_root @ turn[: solution.p])
+        return delete_each_group(*data, groups.codes, len(groups.levels), is_exact=True)
+
+    def _beside_dummies(self, factors: list[Grouping], others: tuple[Grouping, ...]) -> SparseMatrix:
+        """The basis, and the weighted dummies of some factors less what the others explain of them."""
+        p, weights, every = self.solution.p, self.design.weights, [*factors, *others]
+        starts = np.cumsum([p, *(len(factor.levels) for factor in every)])
+        levels = [(at, level) for at, factor in enumerate(factors) for level in np.flatnonzero(factor.sizes)]
+        effects, absorption = (
+            np.zeros((starts[-1], p + len(levels))),
+            others and _absorption(others, self.design),
         )
-        turn, width = (axes[:, is_spanned] / np.sqrt(sizes[is_spanned])).T, solution.p + int(is_spanned.sum())
-        for block in blocks(self.n, count):
-            columns[solution.p : width, block] = turn @ dummies[:, block]
-        root = np.pad(solution.inverse_root, ((0, 0), (0, width - solution.p)))
-        return delete_each_group(
-            columns[:width].T,
-            solution.weighted_residual,
-            root,
-            groups.codes,
-            len(groups.levels),
-            is_exact=True,
+        effects[:p, :p] = np.eye(p)
+        for own, (at, level) in zip(effects.T[p:], levels, strict=True):
+            own[starts[at] + level] = 1
+            if absorption:
+                dummy = 1.0 * (factors[at].codes == level)
+                own[starts[len(factors)] :] = -np.concatenate(absorption.effects(dummy))
+        places = np.array([factor.codes + start for factor, start in zip(every, starts, strict=False)])
+        values = np.full(places.shape, 1.0 if weights is None else np.sqrt(weights / weights.mean()))
+        return SparseMatrix(
+            len(effects), np.arange(p), np.asarray(self.solution.basis).T, places, values, effects
         )
 
 

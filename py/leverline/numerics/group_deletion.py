@@ -11,7 +11,7 @@ from leverline.numerics.deletion import TRUSTED
 if TYPE_CHECKING:
     from leverline.numerics.sparse import Matrix
 
-_BLOCK_CELLS = 2**20
+_BLOCK_CELLS = 2**17
 _NOTHING_LEFT = 1e-11
 
 

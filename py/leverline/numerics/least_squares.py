@@ -110,7 +110,7 @@ class Solution:
     def coordinates(self, rows: "Matrix") -> "Matrix":
         """rows @ inverse_root, without its cancellation. A squared length is x'(X'WX)⁻¹x."""
         centred, root = self._centred(rows), self._centred_root
-        return centred @ root if isinstance(centred, np.ndarray) else replace(centred, times=root)
+        return centred @ root if isinstance(centred, np.ndarray) else centred.turned(root)
 
     def _centred(self, rows: "Matrix") -> "Matrix":
         # A fit that needed the full array has shifted the dummies too.

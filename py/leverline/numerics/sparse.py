@@ -12,11 +12,11 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from leverline.arrays import Floats, Integers, Mask
+from leverline.arrays import Floats, Integers, Mask, NDArray
 from leverline.numerics.factorise import blocks, cholesky_root, middle
 
 Matrix: TypeAlias = "Floats | SparseMatrix"
-_Rows: TypeAlias = "int | slice | Integers | Mask"
+_Rows: TypeAlias = "slice | Integers | Mask"
 # Cross-products alone give the leverages ten digits up to this variance inflation.
 _MOST_INFLATION = 1e6
 
@@ -65,7 +65,8 @@ class SparseMatrix(_ArrayLike):
         right = right if self.times is None else self.times @ right
         product: Floats = self.full.T @ right[self.full_places]
         for places, values in zip(self.places, self.values, strict=True):
-            product += (right.take(places, axis=0).T * values).T
+            entries = right.take(places, axis=0)
+            product += np.multiply(entries.T, values, out=entries.T).T
         return product
 
     def __rmatmul__(self, left: Floats) -> Floats:
@@ -77,10 +78,12 @@ class SparseMatrix(_ArrayLike):
             product += np.bincount(places, values * left, self.width)
         return product if self.times is None else product @ self.times
 
-    def __getitem__(self, key: "_Rows | tuple[_Rows, Any]") -> Floats:
-        rows, columns = key if isinstance(key, tuple) else (key, slice(None))
-        if isinstance(rows, int | np.integer):
-            return np.asarray(self[np.array([rows]), columns][0])
+    def __getitem__(self, key: "int | _Rows | tuple[_Rows, Any]") -> Floats:
+        if isinstance(key, int | np.integer):
+            return np.asarray(self[np.array([key])][0])
+        if not isinstance(key, tuple):
+            return np.asarray(self.take(key))
+        rows, columns = key
         chosen = np.arange(self.shape[1])[columns]
         part = np.asarray(self.take(rows).select(np.atleast_1d(chosen)))
         return part if chosen.ndim else part[:, 0]
@@ -94,10 +97,13 @@ class SparseMatrix(_ArrayLike):
             columns[places[values != 0], rows[values != 0]] = values[values != 0]
         return columns.T
 
-    def take(self, rows: slice | Integers | Mask, axis: Literal[0] = 0) -> "SparseMatrix":
-        return replace(
-            self, full=self.full[:, rows], places=self.places[:, rows], values=self.values[:, rows]
-        )
+    def take(self, rows: _Rows, axis: Literal[0] = 0) -> "SparseMatrix":
+        def part(array: NDArray[Any]) -> NDArray[Any]:
+            if isinstance(rows, slice):
+                return array[:, rows]
+            return array.compress(rows, axis=1) if rows.dtype == bool else array.take(rows, axis=1)
+
+        return replace(self, full=part(self.full), places=part(self.places), values=part(self.values))
 
     def select(self, columns: Integers) -> "SparseMatrix":
         """These distinct columns, in this order."""
@@ -111,6 +117,10 @@ class SparseMatrix(_ArrayLike):
         return SparseMatrix(
             len(columns), full_places[is_full], self.full[is_full], np.maximum(places[is_used], 0), values
         )
+
+    def turned(self, right: Floats) -> "SparseMatrix":
+        """The product with `right`, not yet worked out."""
+        return replace(self, times=right if self.times is None else self.times @ right)
 
     def scaled(self, by_row: Floats) -> "SparseMatrix":
         return replace(self, full=self.full * by_row, values=self.values * by_row)
@@ -129,7 +139,7 @@ class SparseMatrix(_ArrayLike):
     def orthonormalised(self) -> tuple["SparseMatrix", Floats, float] | None:
         """Q, R⁻¹ and the largest variance inflation. None if cross-products would lose too many digits."""
         found = cholesky_root(self.gram())
-        return (replace(self, times=found[0]), *found) if found and found[1] < _MOST_INFLATION else None
+        return (self.turned(found[0]), *found) if found and found[1] < _MOST_INFLATION else None
 
     def gram(self, weights: Floats | float = 1.0) -> Floats:
         """X'WX"""
@@ -203,7 +213,7 @@ def product_blocks(matrix: Matrix, right: Floats) -> Iterator[tuple[slice, Float
     """matrix @ right, a run of rows at a time."""
     if isinstance(matrix, np.ndarray):
         return ((block, (right.T @ matrix[block].T).T) for block in blocks(*matrix.shape))
-    product = replace(matrix, times=right if matrix.times is None else matrix.times @ right)
+    product = matrix.turned(right)
     return ((block, np.asarray(product.take(block))) for block in blocks(*product.shape))
 
 

@@ -22,6 +22,7 @@ NOT_UNIQUE = "The solution is not unique: other coefficients fit exactly as well
 SORTED_ROWS = 2000
 """Up to this many rows are put in a canonical order, so that shuffling them changes nothing."""
 
+_FIRST_KEYS = 4
 _ROWS_FOR_UNITS = 512
 _ROWS_FOR_CONDITION = 8192
 _ARITHMETIC_NOISE = 1e-13
@@ -116,7 +117,7 @@ def standardize(
     data[:p], data[p] = matrix.T, response
     order = None
     if n <= SORTED_ROWS:
-        order = np.lexsort(data[::-1] if row_factor is None else (row_factor, *data[::-1]))
+        order = _sorted_order(data if row_factor is None else np.vstack([data, row_factor]))
         data = data.take(order, axis=1)
     center, spread, typical = _units(data, has_intercept)
     data -= center[:, None]
@@ -137,6 +138,15 @@ def standardize(
         columns, transform, column_noise = rotation.T @ columns, transform @ rotation, column_noise @ rotation
     response_noise = _ARITHMETIC_NOISE + float(noise[p])
     return Problem(columns, data[p], transform, shift, unit, order, response_noise, column_noise)
+
+
+def _sorted_order(keys: Floats) -> Integers:
+    """By the first key, then the next. The later ones are needed only if the first few leave ties."""
+    if len(keys) > 2 * _FIRST_KEYS:
+        order = np.lexsort(keys[:_FIRST_KEYS][::-1])
+        if np.diff(keys[:_FIRST_KEYS].take(order, axis=1)).any(axis=0).all():
+            return order
+    return np.lexsort(keys[::-1])
 
 
 def _usual(row_factor: Floats) -> float:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leverline.arrays import Floats, Integers
+from leverline.arrays import Floats, Integers, Mask
 from leverline.numerics.stability.goal import Goal
 
 # A proof must clear this share of the sums that it subtracts, which is far more than their rounding.
@@ -54,21 +54,26 @@ class Claimant:
 
     def positive(self, f: Floats, g: Floats) -> Claim:
         """The product of f and g stays positive. The bounds give away least where d is small."""
-        ff, gg = self.by_unit(f * f), self.by_unit(g * g)
-        likely = self._largest(self.by_unit(f * g)) + 0.002
-        overall, focused = (
-            np.log(_dot(gg, rows) + _TINY) - np.log(_dot(ff, rows) + _TINY)
-            for rows in (np.ones_like(likely), likely)
-        )
-        t = np.exp((overall + self.focus * (focused - overall)) / 4)
-        return Claim(t * f + g / t, t * f - g / t)
+        likely = self._largest(self.by_unit(f * g))
+
+        def size(values: Floats) -> Floats:
+            squares = self.by_unit(values * values)
+            overall = squares.sum(axis=-1, keepdims=True)
+            focused = _dot(squares, likely) + 0.002 * overall
+            return np.asarray((overall + _TINY) ** (1 - self.focus) * (focused + _TINY) ** self.focus)
+
+        t = size(g) ** 0.25 / size(f) ** 0.25
+        f, g = t * f, g / t
+        return Claim(f + g, np.subtract(f, g, out=f))
 
     def _significant(self, u: Floats, v: Floats, critical: Floats) -> Claim:
         """u'v exceeds the critical share of |u||v|, which is at most the mean of |u|² and |v|²."""
-        staying = 1.001 - self._largest(self.by_unit(u * v))
-        u, v = (each / np.sqrt(_dot(self.by_unit(each * each), staying) + _TINY) for each in (u, v))
+        likely = self._largest(self.by_unit(u * v))
+        staying = (1.001 * _dot(each, each) - _dot(self.by_unit(each * each), likely) for each in (u, v))
+        u, v = (each / np.sqrt(size + _TINY) for each, size in zip((u, v), list(staying), strict=True))
         tilt = _tilt(critical)
-        return self.positive(u - tilt * v, v - tilt * u)
+        u, v = u - tilt * v, v - tilt * u
+        return self.positive(u, v)
 
     def _insignificant(self, u: Floats, v: Floats, critical: Floats) -> Iterator[Claim]:
         """|v|/|u| stays between 1/spread and spread, and |u'v| under chords that lie under |u||v| there."""
@@ -88,13 +93,13 @@ class Claimant:
         yield Claim(spread * u, v)
         yield Claim(spread * v, u)
 
-    def _largest(self, values: Floats) -> Floats:
-        """1 for the k largest values, and 0 for the others."""
+    def _largest(self, values: Floats) -> Mask:
+        """Which are the k largest values."""
         if values.ndim == 1:
             cut = np.partition(values, -self.k)[-self.k]
         else:
             cut = np.take_along_axis(np.sort(values), -np.maximum(self.k, 1).reshape(-1, 1), axis=1)
-        return np.asarray(values >= cut, np.float64)
+        return np.asarray(values >= cut)
 
 
 def _tilt(correlation: Floats) -> Floats:
@@ -102,7 +107,7 @@ def _tilt(correlation: Floats) -> Floats:
     return np.asarray(correlation / (1 + np.sqrt(1 - correlation * correlation)))
 
 
-def _dot(first: Floats, second: Floats) -> Floats:
+def _dot(first: Floats, second: Floats | Mask) -> Floats:
     return np.asarray(np.einsum("...i,...i->...", first, second)[..., None])
 
 

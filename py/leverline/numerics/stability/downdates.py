@@ -18,7 +18,7 @@ from leverline.numerics.stability.work import Work
 _RIDGE = 1e-13
 # A row with less than this left of 1 - leverage holds a coefficient alone.
 _ALONE = 1e-9
-_BLOCK_ROWS, _BLOCK_CELLS = 48, 2**18
+_BLOCK_ROWS, _BLOCK_CELLS, _RUN_ROWS = 48, 2**18, 2**14
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +43,10 @@ class Linearised:
     groups: Integers | None = None
     predictors: Floats | None = None
     """With instruments, the predictors themselves, in the coordinates that make basis'predictors = I."""
+
+    @property
+    def units(self) -> int:
+        return len(self.residual) if self.groups is None else int(self.groups.max()) + 1
 
     def beside(self, effects: Floats, levels: Levels) -> "Linearised":
         """With the factors that the basis was swept of: one by its levels, and others by their own basis."""
@@ -69,18 +73,15 @@ class Outcome(NamedTuple):
 class Pool:
     """The units that a search may remove, numbered from 0 in the order of `units`."""
 
-    def __init__(self, fit: Linearised, units: Integers | None, work: Work) -> None:
-        n, p = fit.basis.shape
-        codes = np.arange(n) if fit.groups is None else fit.groups
+    def __init__(self, fit: Linearised, units: Integers, work: Work) -> None:
+        p = fit.basis.shape[1]
         self.fit, self.work = fit, work
-        self.units = np.arange(codes.max() + 1) if units is None else units
-        rows: Integers | slice = slice(None)
-        self.unit = fit.groups
-        if units is not None:
-            number = np.full(codes.max() + 1, -1)
+        self.units, rows, self.unit = units, units, None
+        if fit.groups is not None:
+            number = np.full(fit.units, -1)
             number[units] = np.arange(len(units))
-            rows = units if fit.groups is None else np.flatnonzero(number[codes] >= 0)
-            self.unit = None if fit.groups is None else number[codes[rows]]
+            rows = np.flatnonzero(number[fit.groups] >= 0)
+            self.unit = number[fit.groups[rows]]
         self.sizes = self.by_unit(np.ones(len(fit.residual[rows])))
 
         parts = [fit.basis, *([] if fit.predictors is None else [fit.predictors]), fit.residual[:, None]]
@@ -237,10 +238,21 @@ class Pool:
         )
 
 
+def without_each(fit: Linearised, work: Work) -> tuple[Outcome, Outcome]:
+    """The fit as it is, and without each unit alone. Plain rows go in runs, which stay in the cache."""
+    is_plain = fit.groups is None and fit.predictors is None and fit.errors in ("classical", "known")
+    size = _RUN_ROWS if is_plain else fit.units
+    each = np.empty((len(Outcome._fields), fit.units))
+    for start in range(0, fit.units, size):
+        pool = Pool(fit, np.arange(start, min(start + size, fit.units)), work)
+        now, each[:, start : start + size] = pool.outcomes(np.zeros(len(pool.units), bool))
+    return now, Outcome(*each)
+
+
 class _Sandwich:
     """The sum of the clusters' squared scores. Rows outside the pool keep the scores that they began with."""
 
-    def __init__(self, fit: Linearised, rows: Integers | slice, unit: Integers | None) -> None:
+    def __init__(self, fit: Linearised, rows: Integers, unit: Integers | None) -> None:
         self.is_hc3 = fit.errors == "hc3"
         scores = self._adjusted(fit.basis @ fit.direction * fit.residual, fit.leverage)
         self.ways, self.whole, self.outside = [], 0.0, 0.0

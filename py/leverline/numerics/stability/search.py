@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from leverline.arrays import Floats, Integers, Mask
-from leverline.numerics.stability.downdates import Linearised, Outcome, Pool
+from leverline.numerics.stability.downdates import Linearised, Outcome, Pool, without_each
 from leverline.numerics.stability.goal import TIE, Goal, rough_critical
 from leverline.numerics.stability.work import Work
 from leverline.order import smallest
@@ -15,7 +15,8 @@ from leverline.seeded import Stream
 _SMALLEST_POOL = 1_200
 # A step removes this part of the units that still seem needed; in a small pool, one unit.
 _HURRIED, _CAREFUL, _ONE_BY_ONE = 3, 12, 100
-_RESTARTS = 60
+# Restarts matter where a few rows hide each other, so a large set gets fewer.
+_RESTARTS, _RESTARTED_UNITS = 60, 1_500
 _SCANNED = 40
 _ORDERED_SINGLY = 25
 
@@ -108,7 +109,8 @@ class Search:
             for guide in (course.distance, course.numerator, course.estimate):
                 yield course, self._grow(course, self._state(course), guide, _CAREFUL)
         stream = Stream(0)
-        for turn in range(_RESTARTS if self.courses else 0):
+        restarts = _RESTARTS if self._best is None else min(_RESTARTS, _RESTARTED_UNITS // len(self._best))
+        for turn in range(restarts if self.courses else 0):
             course = self.courses[turn // 2 % len(self.courses)]
             empty = self._state(course)
             if turn % 2 and self._best is not None:
@@ -208,12 +210,11 @@ def _shortlist(
     fit: Linearised, courses: list[Course], most: int, work: Work
 ) -> tuple[Pool, list[tuple[Course, Integers]]]:
     """The units worth a search; and for each course that is not hopeless, its orders of influence."""
-    everything = Pool(fit, None, work)
-    count, longest = len(everything.units), max(2 * most, _SMALLEST_POOL // 2)
-    now, each = everything.outcomes(np.zeros(count, bool))
+    count, longest = fit.units, max(2 * most, _SMALLEST_POOL // 2)
+    now, each = without_each(fit, work)
     work.spend(120, count)
     information = 1 - now.variance / each.variance
-    informative = _lowest(_or_infinite(-information), longest)
+    informative = _lowest(-information, longest)
     is_concentrated = count <= _SMALLEST_POOL or information[informative[:most]].sum() > 0.5
     sortings, wanted = [], _SMALLEST_POOL // 2
     for course in courses:
@@ -223,11 +224,14 @@ def _shortlist(
         # Gains shrink from step to step, unless the rows that go hold much of the information.
         if len(gains) and (2 * gains[-1] > distance or is_concentrated):
             wanted = max(wanted, 3 * int(np.searchsorted(gains, distance)))
-            first_order = course.side * everything.by_unit(fit.basis @ fit.direction * fit.residual)
+            first_order = fit.basis @ (course.side * fit.direction) * fit.residual
+            first_order = (
+                first_order if fit.groups is None else np.bincount(fit.groups, first_order).astype(float)
+            )
             keys = [first_order] if course.goal.kind == "sign" else [first_order, course.estimate(each)]
             sortings += [(course, own) for own in (order, *(_lowest(key, longest) for key in keys))]
     if count <= _SMALLEST_POOL or not sortings:
-        return everything, sortings
+        return Pool(fit, np.arange(min(count, _SMALLEST_POOL)), work), sortings
     units = np.unique(np.concatenate([informative[: wanted // 2], *(own[:wanted] for _, own in sortings)]))
     return Pool(fit, units, work), [
         (course, np.searchsorted(units, own[:wanted])) for course, own in sortings
@@ -236,7 +240,7 @@ def _shortlist(
 
 def _lowest(values: Floats, count: int) -> Integers:
     """The places of the lowest finite values, lowest first. Ties go to the earlier place."""
-    places = smallest(values, count)
+    places = smallest(_or_infinite(values), count)
     return places[values[places] < np.inf]
 
 
