@@ -221,7 +221,7 @@ def _prove(finder: Finder, limit: int, *, is_patient: bool) -> int:
         return range(at_least, limit + 1 if finder.best is None else len(finder.best))
 
     # The fewer the units, the more of the work is best left for trying every set.
-    at_least, share = 1, min(regression.units**2 / 1e5, 0.3) if is_affordable(regression, work.left) else 0.8
+    at_least, share = 1, min(regression.units**2 / 1e5, 0.3) if is_affordable(regression, work.left) else 0.9
     if most := min(len(open_sizes(1)), regression.units // 2):
         at_least += safe_count(regression, goal, most, work, share)
         if at_least <= most / 2:
