@@ -123,7 +123,7 @@ class _Evaluator:
         first = node.children[0]
         if node.text == "I" or (node.is_category and not node.options):
             column = self.value(first)
-            return identities(column) if node.is_category and column.has_long_integers else column
+            return identities(column) if node.is_category and column.has_ids else column
         if node.text in _PLACES:
             raise self._error(f"{node.label.partition('(')[0]}() stands only {_PLACES[node.text]}.", node)
         if node.is_statistic:

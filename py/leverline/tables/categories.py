@@ -11,14 +11,13 @@ from leverline import words
 from leverline.arrays import Integers, NDArray
 from leverline.tables import limits
 from leverline.tables.cells import Cells
-from leverline.tables.column import LONG_INTEGER, TEXT, Column, category, spells
+from leverline.tables.column import CODE, LONG_INTEGER, TEXT, Column, category, spells
 from leverline.tables.notes import MOST_ROWS_NAMED, Choice, Note
 from leverline.tables.spellings import is_missing, is_missing_label, normal_form
 
 _NA_CHOICES = (Choice(False, "Missing"), Choice(True, "A level of its own"))
 _CASE_CHOICES = (Choice(False, "Ignore upper and lower case"), Choice(True, "Keep them apart"))
 _DITTO = ('"', "''", "〃", "”", "ditto")
-_CODE = re.compile(r"(?=.*\d)[\w-]{2,40}")
 _PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
@@ -29,14 +28,22 @@ def read_category(name: str, cells: Cells, *, keep_na: bool | None, keep_case: b
     counts: dict[str, int] = {}
     for text, count in zip(texts, np.bincount(codes).tolist(), strict=True):
         counts[text] = counts.get(text, 0) + count
-    missing, notes = _missing_labels(name, counts, keep_na)
+    # R puts quotes round every label, and none round its NA.
+    is_bare_na = "NA" in counts and all(
+        is_quoted != (text == "NA")
+        for text, is_quoted in zip(texts, cells.are_quoted(examples), strict=True)
+        if text
+    )
+    missing, notes = _missing_labels(name, counts, False if keep_na is None and is_bare_na else keep_na)
     spellings: dict[str, list[str]] = {}
     for text in counts:
         if text not in missing:
             spellings.setdefault(_folded(text), []).append(text)
     alike = [sorted(group) for group in spellings.values() if len(group) > 1]
     # petrol, Petrol and PETROL are one label. Two irregular spellings, a1KxAb and a1KxaB, are ids.
-    are_ids = keep_case is None and any(sum(map(_has_mixed_case, group)) > 1 for group in alike)
+    are_ids = keep_case is None and any(
+        sum(map(_has_mixed_case, group)) > 1 or _are_genotypes(group) for group in alike
+    )
     is_kept = bool(keep_case or are_ids)
     groups = {
         group[0] if len(group) == 1 else min(group, key=lambda text: (-counts[text], text)): group
@@ -49,8 +56,8 @@ def read_category(name: str, cells: Cells, *, keep_na: bool | None, keep_case: b
             [(" ≠ " if is_kept else " = ").join(map("'{}'".format, one)) for one in alike], 3
         )
         text = f"In {name}, case {'keeps labels apart' if is_kept else 'was ignored'}"
-        # The genotypes AA, Aa and aa, or the ids x7Kq and x7kq.
-        may_differ = any(len(one) <= 2 or _CODE.fullmatch(one) for one, *_ in alike)
+        # The units S and s, or the ids x7Kq and x7kq.
+        may_differ = any(len(one) <= 2 or CODE.fullmatch(one) for one, *_ in alike)
         is_doubtful = keep_case is None and (are_ids or may_differ)
         text += f": {shown}." if alike else "."
         notes.append(Note("case", text, is_doubtful, name, (), "keep_case", is_kept, _CASE_CHOICES))
@@ -94,7 +101,7 @@ def identities(column: Column) -> Column:
     else:
         labels = [_identity(column, position) for position in present[examples].tolist()]
     # A17 among numbered ids is no number, but it is an id.
-    odd = {at: text for at, text in column.unreadable.items() if _CODE.fullmatch(text)}
+    odd = {at: text for at, text in column.unreadable.items() if CODE.fullmatch(text)}
     code_of = {label: code for code, label in enumerate(dict.fromkeys([*labels, *odd.values()]))}
     codes = np.full(len(column), -1, np.int32)
     codes[present] = np.array([code_of[label] for label in labels], np.int32).take(groups)
@@ -130,6 +137,11 @@ def _identity(column: Column, position: int) -> str:
 
 def _has_mixed_case(text: str) -> bool:
     return " " not in text and text not in (text.lower(), text.upper(), text.capitalize(), text.title())
+
+
+def _are_genotypes(spellings: list[str]) -> bool:
+    """As AA, Aa and aa are."""
+    return any(len(text) == 2 and text[0] != text[1] == text[0].lower() for text in spellings)
 
 
 def sort_levels(levels: list[str]) -> list[str]:

@@ -21,7 +21,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _WIDE_VALUE = re.compile("[-+0.,/－＋．，／％]*+[０-９][-+0.,/０-９－＋．，／％]*")
 _NARROW = str.maketrans("０１２３４５６７８９－＋．，／％", "0123456789-+.,/%")
-_PADDING = "\0\ufeff\u200b\u200e\u200f"
+_PADDING = "\0\x1a\ufeff\u200b\u200e\u200f"
 
 
 class CellCollector:
@@ -104,6 +104,9 @@ class Cells:
     def texts(self, positions: Integers | list[int]) -> list[str]:
         """Cells without their quotes and padding."""
         return [self._clean(self._long.get(raw, raw)) for raw in _as_bytes(self._words[positions])]
+
+    def are_quoted(self, positions: Integers) -> list[bool]:
+        return [self._long.get(raw, raw).startswith(b'"') for raw in _as_bytes(self._words[positions])]
 
     def _clean(self, raw: bytes) -> str:
         text = self._decode(raw)

@@ -1,6 +1,7 @@
 """One typed column."""
 
 import datetime
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,6 +18,7 @@ KINDS: tuple[Kind, ...] = ("number", "boolean", "date", "category")
 EPOCH = datetime.datetime(1970, 1, 1)
 SECONDS_A_DAY = 86_400
 LONG_INTEGER = 2.0**53  # From here on, neighbouring integers share a float.
+CODE = re.compile(r"(?=.*\d)[\w-]{2,40}")
 TEXT = np.dtypes.StringDType()
 
 
@@ -66,6 +68,12 @@ class Column:
     @cached_property
     def has_long_integers(self) -> bool:
         return self.spellings is not None and bool((np.abs(self.values) >= LONG_INTEGER).any())
+
+    @cached_property
+    def has_ids(self) -> bool:
+        """Whether, as a category, these numbers need their text: some are too long, or are like 136A."""
+        is_lettered = self.kind == "number" and any(map(CODE.fullmatch, self.unreadable.values()))
+        return self.has_long_integers or (is_lettered and not (self.values % 1 > 0).any())
 
     @cached_property
     def local_time(self) -> Floats:

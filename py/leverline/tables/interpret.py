@@ -130,9 +130,15 @@ def _has_level_in_words(cells: Cells, reading: Reading, strays: Integers, n_valu
     return any(
         count >= min(usual, 3)
         and (reading.unit or any(map(str.isdigit, text)) or count >= usual / 2)
-        and not (number_shape(shape_of(text)) or is_failed_number(shape_of(text)) or is_no_answer(text))
+        and not (_is_other_number(shape_of(text), reading) or is_no_answer(text))
         for text, count in Counter(cells.texts(strays[:10_000])).items()
     )
+
+
+def _is_other_number(shape: str, reading: Reading) -> bool:
+    """512MB among 8GB is a number in another form. 1OT after 1 to 4 is not."""
+    number = number_shape(shape)
+    return is_failed_number(shape) or bool(number and (reading.unit or not number.unit.isalpha()))
 
 
 def _count_different(values: Floats) -> int:
@@ -166,16 +172,22 @@ def _typed(
         notes.append(
             Note("missing", f"In {name}, {words.listing(spelled)} was read as missing.", column=name)
         )
-    return Column(
+    column = Column(
         name,
         kind,
         reading.values,
         unreadable=unreadable,
         unit=reading.unit,
-        notes=tuple(notes),
         spellings=_integer_spellings(cells, reading.values) if kind == "number" else None,
         utc_offset=reading.utc_offset,
     )
+    if unreadable and column.has_ids:
+        addition = " But as a factor or as clusters, such a code is a level like any other."
+        notes = [
+            replace(one, text=one.text + addition) if one.topic == "unreadable" and not one.remedy else one
+            for one in notes
+        ]
+    return replace(column, notes=tuple(notes))
 
 
 def _integer_spellings(cells: Cells, values: Floats) -> NDArray[Any] | None:

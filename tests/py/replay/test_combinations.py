@@ -147,3 +147,16 @@ def test_scripts_agree_where_the_languages_compute_differently(formula, sources,
 )
 def test_rules_take_the_methods_of_a_pandas_column(rule):
     assert ll.fit("y ~ z", FRAME, exclude=rule).n == len(FRAME) - len(FRAME.query(rule, engine="python"))
+
+
+@pytest.mark.parametrize("formula", ["y ~ x + factor(family)", "y ~ x | family"])
+def test_an_id_with_a_letter_among_numbered_ones_is_a_level(formula, tmp_path, monkeypatch):
+    frame = CLEAN.assign(family=(CLEAN.id // 5).astype(str).replace("103", "102A"))
+    frame.to_csv(path := tmp_path / "families.csv", index=False)
+    outcome = ll.analyse(path, formula)
+    assert outcome.after.coefficients["x"] == pytest.approx(
+        smf.ols("y ~ x + family", frame).fit().params["x"]
+    )
+    assert "unreadable" not in [group.reason for group in outcome.after.left_out]
+    assert MATCH in run_r(outcome.r_code(), tmp_path).stdout
+    assert len(run_python(outcome.python_code(), tmp_path, monkeypatch)["y"]) == outcome.after.n

@@ -176,7 +176,9 @@ def test_booleans():
         (["4 cyl", "6 cyl"] * 20 + ["other"] * 3, ("4 cyl", "6 cyl", "other"), ["type"]),
         (["1", "2"] * 20 + ["3 or more"] * 3, ("1", "2", "3 or more"), ["type"]),
         (["DE", "NA", "FR"], ("DE", "FR", "NA"), ["missing"]),
-        (["AA", "Aa", "AA"], ("AA",), ["case"]),
+        (["AA", "Aa", "aa"], ("aa", "Aa", "AA"), ["case"]),
+        (["M", "m", "M", "F"], ("F", "M"), ["case"]),
+        (["1", "2", "3", "4"] * 20 + ["1OT"] * 3, ("1", "1OT", "2", "3", "4"), ["type"]),
         (["02134", "90210"], ("02134", "90210"), ["type"]),
         (["1", "2", "3+", "3+", "1"], ("1", "2", "3+"), ["type"]),
     ],
@@ -216,3 +218,12 @@ def test_every_one_of_many_labels_keeps_its_own_level():
     labels = [f"listing {number * 7919 % 10007:x}" + "!" * (number % 60) for number in range(10_000)] * 2
     column = read(labels)
     assert [column.levels[code] for code in column.codes] == labels
+
+
+@pytest.mark.parametrize(("na", "levels"), [(b"NA", ("DE", "FR")), (b'"NA"', ("DE", "FR", "NA"))])
+def test_r_writes_a_missing_label_without_quotes(na, levels):
+    assert read_table(b'"g","x"\n"DE",1\n%b,2\n"FR",3\n' % na)["g"].levels == levels
+
+
+def test_an_end_of_file_mark_is_no_part_of_the_last_number():
+    assert read_table(b"x,y\n1,2\n3,6.2\x1a")["y"].values.tolist() == [2, 6.2]

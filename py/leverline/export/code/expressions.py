@@ -95,7 +95,7 @@ class Speller(ABC):
         first = node.children[0]
         if node.is_basis:
             return self.number(first)
-        if node.is_category and self.computed(first).has_long_integers:
+        if node.is_category and self.computed(first).has_ids:
             return self._digits(first)
         if _is_wrapper(node):
             return self.spell(first, masks_infinity=masks_infinity)

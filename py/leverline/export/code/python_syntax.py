@@ -59,7 +59,7 @@ class PythonSpeller(Speller):
 
 HELPERS = {
     "tidy": r"""def tidy(cell):
-    return " ".join(cell.split()).strip(" \0\ufeff\u200b\u200e\u200f")""",
+    return " ".join(cell.split()).strip(" \0\x1a\ufeff\u200b\u200e\u200f")""",
     "number": f'''def number(cell, decimal=None):
     """Given the decimal mark, it drops any unit, currency sign and thousands marks."""
     if decimal and (found := re.search({python_text(DIGITS)}, cell)):

@@ -60,7 +60,7 @@ class RSpeller(Speller):
 
 HELPERS = {
     "tidy": r"""tidy <- function(text) {
-  text <- trimws(gsub("[\\s\\h]+", " ", text, perl = TRUE), whitespace = "[ \ufeff\u200b\u200e\u200f]")
+  text <- trimws(gsub("[\\s\\h]+", " ", text, perl = TRUE), whitespace = "[ \u001a\ufeff\u200b\u200e\u200f]")
   replace(text, text == "", NA)
 }""",
     "number": f"""# The number in a cell, without its unit, currency sign or thousands marks.

@@ -28,14 +28,20 @@ class View:
 
 
 def views(outcome: AnalysisOutcome, names: Sequence[str]) -> Iterator[View]:
-    absorbed = outcome.after.design.formula.absorbed
-    groups = {*outcome.analysis.cluster_columns, *(node.text for factor in absorbed for node in factor)}
+    formula = outcome.after.design.formula
+    factors = {name for node in formula.all_variables.values() if node.is_category for name in node.columns}
+    groups = {
+        *outcome.analysis.cluster_columns,
+        *(node.text for factor in formula.absorbed for node in factor),
+    }
     for name in names:
         both = outcome.table[name], outcome.decided.table[name]
         is_group = name in groups
         needed: dict[ViewKind, bool] = {
             "exact": any(
-                column.has_long_integers or (is_group and (column.spellings is not None or column.unreadable))
+                column.has_long_integers
+                or (name in factors and column.has_ids)
+                or (is_group and (column.spellings is not None or column.unreadable))
                 for column in both
             ),
             "local": any(column.utc_offset is not None for column in both),
