@@ -11,7 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from leverline import datasets
-from results import Row, against, megabytes, require_agreement, require_ranked
+from results import Row, against, megabytes, require_agreement, require_ranked, within
 from simulated import LISTINGS_FORMULA
 
 PANDAS = """
@@ -56,15 +56,14 @@ subprocess.run(sys.argv[1:], check=True)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 LEVERLINE = Path(sys.executable).with_name("leverline")
-_RUNS = 3
 # Both sides get their bytecode cached by a first run, as they have it once installed.
 _ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
 
 
-def _run(*command: str | Path) -> tuple[float, float, str]:
+def run_process(*command: str | Path, runs: int = 3) -> tuple[float, float, str]:
     """The median seconds, the peak bytes and the output."""
-    runs = []
-    for _ in range(_RUNS + 1):
+    found = []
+    for _ in range(runs + 1):
         launched = subprocess.run(
             [sys.executable, "-S", "-c", LAUNCHER, *command],
             check=True,
@@ -73,40 +72,46 @@ def _run(*command: str | Path) -> tuple[float, float, str]:
         )
         output, _, costs = launched.stdout.decode().rstrip().rpartition("\n")
         seconds, peak = map(float, costs.split())
-        runs.append((seconds, peak * (1 if sys.platform == "darwin" else 1024), output))
-    return sorted(runs[1:])[_RUNS // 2]
+        found.append((seconds, peak * (1 if sys.platform == "darwin" else 1024), output))
+    return sorted(found[1:])[runs // 2]
 
 
 @cache
 def in_r(path: Path, formula: str) -> tuple[float, list[int]]:
     """R's seconds for read.csv, lm and influence.measures, and its three most influential rows."""
-    seconds, _, output = _run("Rscript", "-e", R + "cat('\\n')", path, formula)
+    seconds, _, output = run_process("Rscript", "-e", R + "cat('\\n')", path, formula)
     return seconds, json.loads(output)
 
 
 def _compare(what: str, path: Path, formula: str, factor: float | None) -> Iterator[Row]:
-    seconds, peak, output = _run(LEVERLINE, "check", path, formula, "--json")
+    seconds, peak, output = run_process(LEVERLINE, "check", path, formula, "--json")
     ours = [entry["row"] for entry in json.loads(output)["rows"]]
-    peer_seconds, peer_peak, theirs = _run(sys.executable, "-c", PANDAS, path, *formula.split(" ~ "))
+    peer_seconds, peer_peak, theirs = run_process(sys.executable, "-c", PANDAS, path, *formula.split(" ~ "))
     r_seconds, r_rows = in_r(path, formula)
     require_ranked(what, ours, json.loads(theirs), r_rows)
     peer = "pandas + statsmodels"
     yield against(f"`leverline check`, {what}", seconds, {peer: peer_seconds, "R": r_seconds}, factor)
-    bare = _run(sys.executable, "-c", POLARS, path, *formula.split(" ~ "))[0]
+    bare = run_process(sys.executable, "-c", POLARS, path, *formula.split(" ~ "))[0]
     yield against("The same, beside a bare calculation", seconds, {"polars and a QR": bare}, 1)
     yield against(f"Its peak memory, {what}", peak, {peer: peer_peak}, factor, megabytes)
 
 
 def _annotating(path: Path) -> Row:
     ours, theirs = path.with_name("ours.csv"), path.with_name("theirs.csv")
-    seconds = _run(LEVERLINE, "check", path, LISTINGS_FORMULA, "--annotated", ours)[0]
-    peer = _run(sys.executable, "-c", PANDAS_ANNOTATING, path, theirs, *LISTINGS_FORMULA.split(" ~ "))[0]
+    seconds = run_process(LEVERLINE, "check", path, LISTINGS_FORMULA, "--annotated", ours)[0]
+    peer = run_process(sys.executable, "-c", PANDAS_ANNOTATING, path, theirs, *LISTINGS_FORMULA.split(" ~ "))[
+        0
+    ]
     distances = (pd.read_csv(out, usecols=["cooks_distance"]).fillna(0) for out in (ours, theirs))
     require_agreement("The annotated CSV", *(frame.to_numpy() for frame in distances), 1e-8)
     return against("The same with `--annotated`", seconds, {"pandas + statsmodels": peer}, 3)
 
 
 def rows(listings: Path) -> Iterator[Row]:
-    yield from _compare("35 rows", Path(datasets.__file__).with_name("hills.csv"), "time ~ dist", 1)
+    path = Path(datasets.__file__).with_name("hills.csv")
+    yield from _compare("35 rows", path, "time ~ dist", 1)
+    hills = run_process(LEVERLINE, "check", path, "time ~ dist")[0]
+    numpy = run_process(sys.executable, "-c", "import numpy; print()")[0]
+    yield within("Its time on 35 rows, beyond importing NumPy", hills - numpy, 0.06)
     yield from _compare(f"{megabytes(listings.stat().st_size)} CSV", listings, LISTINGS_FORMULA, 2)
     yield _annotating(listings)

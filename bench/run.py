@@ -15,8 +15,10 @@ import numpy as np
 
 import command
 import dragging
+import features
 import growth
 import library
+import limits
 import models
 import startup
 import workbench
@@ -24,7 +26,8 @@ from results import HEADINGS, line
 from simulated import write_listings
 from sitebuild.site import build_site
 
-PARTS = ("startup", "dragging", "workbench", "command", "library", "models", "growth")
+PARTS = ("startup", "dragging", "workbench", "command", "library", "models", "features", "limits", "growth")
+_OWN_HEADINGS = {"features": features.HEADINGS, "growth": growth.HEADINGS}
 
 
 def _print_table(title: str, headings: Sequence[str], rows: Iterable[object]) -> None:
@@ -54,11 +57,13 @@ def run(parts: Sequence[str], seed: int, folder: Path) -> None:
         "command": lambda: command.rows(listings()),
         "library": lambda: library.rows(rng()),
         "models": lambda: models.rows(rng()),
+        "features": lambda: features.rows(rng(), folder),
+        "limits": lambda: limits.rows(rng()),
         "growth": lambda: growth.rows(rng()),
     }
     print(f"Seed {seed}")
     for part in parts:
-        _print_table(part.capitalize(), growth.HEADINGS if part == "growth" else HEADINGS, tables[part]())
+        _print_table(part.capitalize(), _OWN_HEADINGS.get(part, HEADINGS), tables[part]())
 
 
 if __name__ == "__main__":

@@ -51,6 +51,30 @@ def fragile(rng: np.random.Generator, n: int, removals: int) -> Regression:
     return Regression(x[:, None], pull * x + errors)
 
 
+def panel(rng: np.random.Generator, n: int) -> pd.DataFrame:
+    """Firms over 20 years in 25 states, with a number, a yes or no and a count to explain."""
+    firm, year = np.divmod(np.arange(n), 20)
+    z, w, weak, shock, noise = rng.standard_t(6, (5, n))
+    effect, sector = rng.normal(size=firm.max() + 1)[firm], rng.integers(8, size=firm.max() + 1)[firm]
+    x, staff = z + (shock + effect) / 2, rng.lognormal(3, 1, n).round() + 1
+    return pd.DataFrame(
+        {
+            "firm": firm,
+            "year": 2000 + year,
+            "state": [f"state {code}" for code in firm % 25],
+            "sector": [f"sector {code}" for code in sector],
+            "x": x,
+            "w": w,
+            "z": z,
+            "weak": weak,
+            "staff": staff,
+            "y": x - w + weak / 40 + effect + year / 10 + shock + noise,
+            "sold": np.where(x - w + rng.logistic(size=n) > 1, "yes", "no"),
+            "claims": rng.poisson(staff * np.exp(np.clip(x - w, -8, 8) / 5 - 3)),
+        }
+    ).round(3)
+
+
 def write_listings(rng: np.random.Generator, path: Path, n: int = 420_000) -> None:
     """About 100 MB of used-car listings in 22 columns, with quoted text, blanks and a few wild prices."""
 
