@@ -6,6 +6,7 @@ from typing import Any
 
 from leverline import words
 from leverline.analysis.applying import apply_decisions
+from leverline.analysis.corrections import respelled
 from leverline.analysis.document import VERSION, Analysis, Decision, SourceFile
 from leverline.analysis.identity import encoding_of, for_saving, hash_of, identified
 from leverline.analysis.locating import Locations, locate
@@ -75,6 +76,9 @@ def carry_over(analysis: Analysis, table: Table, name: str | None = None) -> Car
     unplaced, matches = [], []
     for index, decision in enumerate(decisions):
         match, found, lost = _split(index, decision, locations)
+        if found and found.value and found.means and found.column in table and not is_same_file:
+            column = table[str(found.column)]
+            found = replace(found, value=respelled(column, found.value, found.means, analysis.reading))
         if found and (problem := _problem(found, placed, carried, table)):
             match, found, lost = (
                 Match(index + 1, decision, (), (), decision.rows, problem=problem),

@@ -1,6 +1,7 @@
 """A corrected value, read as the other cells of its column were."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -13,24 +14,51 @@ from leverline.analysis.document import AnalysisError
 from leverline.arrays import Integers
 from leverline.tables.categories import read_category
 from leverline.tables.cells import Cells
-from leverline.tables.column import Column, number_text
+from leverline.tables.column import Column, date_text, number_text
 from leverline.tables.date_columns import date_shapes, read_dates
 from leverline.tables.notes import unreadable_note
 from leverline.tables.number_columns import Habits, number_shapes, read_numbers
 from leverline.tables.options import setting
 from leverline.tables.spellings import MISSING_LABELS, truth
 
+_CONVENTIONAL = re.compile(r"[.,/]|^\s*\d\d?-")
+
 
 def as_cell(column: Column, value: Any, reading: Mapping[str, Any]) -> str:
     """A value as this column would have it written, so that 1.234 is never read back as 1234."""
     if hasattr(value, "__len__"):
         raise AnalysisError("A correction gives all its rows one value. Decide on each row by itself.")
+    if str(value) in ("nan", "NaT", "<NA>"):
+        raise AnalysisError(
+            "A correction needs a number, a date or text. For a gap, use the action 'missing'."
+        )
     if isinstance(value, Integral) or not isinstance(value, Real | Decimal) or not math.isfinite(value):
         return str(value)
     decimal, text = setting(column, "decimal", reading), number_text(float(value))
     if column.kind == "number" and decimal is None and text[-4:-3] == ".":
         return text + "0"
     return text.replace(".", decimal or ".") if column.kind == "number" else text
+
+
+def meaning(column: Column, text: str, reading: Mapping[str, Any]) -> str | None:
+    """The value in one spelling for all files, if its text depends on a decimal mark or an order of dates."""
+    if column.kind not in ("number", "date") or not _CONVENTIONAL.search(text):
+        return None
+    try:
+        value = read_value(column, text, reading)
+    except AnalysisError:
+        return None
+    return number_text(value) if column.kind == "number" else date_text(value)
+
+
+def respelled(column: Column, text: str, means: str, reading: Mapping[str, Any]) -> str:
+    """A correction from another file, written so that this one's column gives it the same meaning."""
+    if meaning(column, text, reading) == means:
+        return text
+    try:
+        return as_cell(column, float(means), reading)
+    except ValueError:
+        return means
 
 
 def corrected(column: Column, positions: Integers, text: str, reading: Mapping[str, Any]) -> Column:

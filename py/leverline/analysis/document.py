@@ -71,6 +71,8 @@ class Decision:
     fingerprints: tuple[str, ...] = ()
     overrides: bool = True
     identity: Identity | None = None
+    means: str | None = None
+    """What a `value` such as 1,234 or 01/02/2024 was read as, for a later file with other conventions."""
 
     def only(self, places: list[int]) -> "Decision":
         """The same decision on some of its listed rows, given by their places in the list."""

@@ -18,6 +18,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from leverline.analysis.corrections import meaning
 from leverline.analysis.document import (
     VERSION,
     Analysis,
@@ -52,6 +53,8 @@ class ChangedFileError(AnalysisError):
 
 def identified(decision: Decision, analysis: Analysis, table: Table) -> Decision:
     """The decision with the fingerprints and the identity of the rows that it lists in this table."""
+    if decision.value is not None and decision.column is not None and decision.column in table:
+        decision = replace(decision, means=meaning(table[decision.column], decision.value, analysis.reading))
     rows, names = decision.rows, table.source.names
     if not rows:
         return decision

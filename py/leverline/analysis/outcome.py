@@ -11,7 +11,7 @@ from leverline.analysis.accounting import RowLedger, row_ledger
 from leverline.analysis.applying import Decided, apply_decisions
 from leverline.analysis.carrying import Match
 from leverline.analysis.corrections import as_cell
-from leverline.analysis.document import VERSION, Analysis
+from leverline.analysis.document import VERSION, Analysis, AnalysisError
 from leverline.analysis.identity import check_rows, for_saving, identified
 from leverline.analysis.parsing import DECISIONS, LISTED_ROWS, parse_decision
 from leverline.arrays import Mask
@@ -154,6 +154,10 @@ class AnalysisOutcome:
         if column is not None and value is not None and not isinstance(value, str):
             value = as_cell(self.table[column], value, self.analysis.reading)
         listed = None if rows is None else (np.flatnonzero(select_rows(rows, self.table)) + 1).tolist()
+        if listed == [] and rule is None:
+            raise AnalysisError(
+                "No row is chosen, so there is nothing to decide on. Check the rows or the mask."
+            )
         given = {"action": action, "rows": listed, "rule": rule, "column": column, "value": value}
         decision = parse_decision({**given, "reason": reason, "overrides": overrides}, "the decision")
         if decision.rule is not None:

@@ -167,7 +167,7 @@ def parse_decision(value: Any, place: str) -> Decision:
     overrides = given.get("overrides", True)
     if not isinstance(overrides, bool):
         raise _wrong(f"overrides of {place}", overrides, "true or false")
-    texts = [name for name in ("rule", "column", "value", "reason") if name in given]
+    texts = [name for name in ("rule", "column", "value", "reason", "means") if name in given]
     return Decision(
         action,
         rows,

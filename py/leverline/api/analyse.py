@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from leverline import words
 from leverline.analysis import carrying, identity
 from leverline.analysis.document import FORMAT, FRAME_NAME, VERSION, Analysis, AnalysisError, SourceFile
 from leverline.analysis.format_1 import reopen
@@ -19,8 +20,14 @@ from leverline.api.outcome import Outcome
 from leverline.diagnostics.focus import focus_of
 from leverline.formula.rule_constants import check_constants
 from leverline.tables.frames import as_table, snapshot
+from leverline.tables.options import ReadOptions
 from leverline.tables.read import read_table
 from leverline.tables.table import Progress, Table
+
+_SETTINGS = (
+    *("reading", "weights", "reference", "family", "link", "errors", "cluster"),
+    *("filter", "coefficient", "id_column", "thresholds"),
+)
 
 
 def analyse(file: Any, formula: str | None = None, **settings: Any) -> Outcome:
@@ -38,6 +45,12 @@ def analyse(file: Any, formula: str | None = None, **settings: Any) -> Outcome:
         return _analyse_fit(file, formula, settings)
     if isinstance(file, str) and "~" in file and not isinstance(formula, str | None):
         raise AnalysisError("The data come first: write analyse(data, formula).")
+    for name in sorted(settings.keys() - set(_SETTINGS)):
+        is_reading = name in ReadOptions.__annotations__
+        remedy = (
+            f"Write reading={{'{name}': ...}}." if is_reading else f"It takes {words.listing(_SETTINGS, 12)}."
+        )
+        raise AnalysisError(f"An analysis has no setting '{name}'. {remedy}")
     header = {"format": FORMAT, "version": VERSION, "file": {"name": _name_of(file)}}
     analysis = parse_analysis({**settings, **header, "formula": formula})
     if analysis.reading and analysis.file.is_frame:
@@ -83,12 +96,14 @@ def replay(
     carry_over: bool = False,
     progress: Progress | None = None,
 ) -> Outcome:
-    """Repeat a saved analysis, given as a path or as its JSON, on its file or data frame.
+    """Repeat a saved analysis, given as a path or as its JSON, on its file, its data frame or a fit's data.
 
     Any other data raise `ChangedFileError`. With `carry_over` it is accepted, along with every rule and the
     decisions on records that it still holds; `Outcome.carried_over` gives the account, and the
     rest stay in `Outcome.analysis.unplaced`.
     """
+    if isinstance(file, Fit):
+        return replace(replay(file.table, analysis, carry_over=carry_over), frame=file.frame)
     saved = _load(analysis)
     if saved.file.sha256 is None and (saved.file.is_frame or _is_in_memory(file)):
         saved = replace(saved, file=SourceFile(_name_of(file)))
@@ -132,7 +147,9 @@ def _load(source: str | os.PathLike[str] | bytes | Mapping[str, Any]) -> Analysi
     except OSError as error:
         raise AnalysisError(f"Cannot read '{source}': {error.strerror}. Check the path.") from error
     except (TypeError, ValueError) as error:
-        raise AnalysisError(f"{source!r:.60} is no analysis. Give its path or its JSON.") from error
+        raise AnalysisError(
+            f"This {type(source).__name__} is no analysis. After the data, give its path or its JSON."
+        ) from error
     return parse_analysis(saved)
 
 

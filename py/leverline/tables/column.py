@@ -9,6 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from leverline import words
 from leverline.arrays import Floats, Integers, Mask, NDArray
 from leverline.tables.notes import Note
 
@@ -22,7 +23,7 @@ CODE = re.compile(r"(?=.*\d)[\w-]{2,40}")
 TEXT = np.dtypes.StringDType()
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Column:
     """`values` is NaN where a cell is missing or unreadable, and never infinite.
 
@@ -59,6 +60,10 @@ class Column:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    def __repr__(self) -> str:
+        first = words.listing([repr(self.text(position)) for position in range(min(len(self), 3))])
+        return f"<Column {self.name!r}, {self.kind}, of {words.count(len(self), 'row')}, from {first}>"
 
     @property
     def missing(self) -> Mask:

@@ -122,11 +122,29 @@ def test_the_command_writes_a_report_and_an_r_script(kind, model, sources, monke
 def test_decisions_follow_their_records_into_every_other_kind(kind, sources):
     saved = decided(sources[kind], "plain").to_json()
     for source in sources.values():
-        assert ll.replay(source, saved, carry_over=True).after.row.tolist() == (CLEAN.index + 1).tolist()
+        fit = ll.replay(source, saved, carry_over=True).after
+        assert (fit.row.tolist(), fit.table["x"].values[2]) == ((CLEAN.index + 1).tolist(), 1.234)
+
+
+def test_a_correction_keeps_its_meaning_in_a_file_with_other_conventions():
+    english = b"x,day,y\n1.5,01/20/2024,1\n2.5,01/21/2024,3\n9.5,01/22/2024,2\n4.5,01/25/2024,5\n"
+    german = b"x;day;y\n1,5;20.01.2024;1\n2,5;21.01.2024;3\n9,5;22.01.2024;2\n4,5;25.01.2024;5\n"
+    outcome = ll.analyse(english, "y ~ x").decide("correct", rule="y == 2", column="x", value="1,250")
+    outcome = outcome.decide("correct", rule="y == 2", column="day", value="02/03/2024")
+    table = ll.replay(german, outcome.to_json(), carry_over=True).after.table
+    assert (table["x"].values[2], table["day"].text(2)) == (1250, "2024-02-03")
+
+
+def test_an_analysis_of_a_model_with_weights_of_its_own_replays_on_that_model():
+    fit = ll.from_model(smf.wls("y ~ x", CLEAN, weights=1 / CLEAN.w).fit())
+    saved = ll.analyse(fit).decide("exclude", rows=[1]).to_json()
+    expected = smf.wls("y ~ x", CLEAN[1:], weights=1 / CLEAN.w[1:]).fit().params["x"]
+    assert ll.replay(fit, saved).after.coefficients["x"] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
-    "formula", ["y ~ factor(log1p(w))", "y ~ i(exp(w / 3)) | firm", "y ~ I(abs(x)^sold)"]
+    "formula",
+    ["y ~ factor(log1p(w))", "y ~ i(exp(w / 3)) | firm", "y ~ I(abs(x)^sold)", "y ~ x + offset(log(9))"],
 )
 def test_scripts_agree_where_the_languages_compute_differently(formula, sources, monkeypatch):
     outcome, folder = ll.analyse(sources["a.csv"], formula), sources["a.csv"].parent

@@ -191,7 +191,7 @@ def spell_required(recipe: Recipe, speller: Speller) -> list[str]:
     nodes = (
         *(counts_of(formula, True) or [formula.response]),
         *formula.all_variables.values(),
-        *formula.offsets,
+        *(offset for offset in formula.offsets if offset.varies),
     )
     groups = (*analysis.cluster_columns, *(node.text for factor in formula.absorbed for node in factor))
     required = [*map(speller.spell, nodes), *(speller.column(speller.identity(name)) for name in groups)]

@@ -151,7 +151,7 @@ def _arrays(arrays: Arrays) -> list[str]:
     ]
     lines.append(f"y = ({arrays.response}).to_numpy(float)")
     lines.append(f"w = ({weights}).to_numpy(float)" if weights else "w = np.ones(len(y))")
-    lines.append(f"offset = ({offsets}).to_numpy(float)" if offsets else "offset = np.zeros(len(y))")
+    lines.append(f"offset = pd.Series({offsets or 0}, data.index).to_numpy(float)")
     if arrays.clusters:
         lines.append(f"clusters = [{', '.join(codes([own]) for own in arrays.clusters)}]")
     return lines

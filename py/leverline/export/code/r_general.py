@@ -131,8 +131,7 @@ def _arrays(arrays: Arrays) -> list[str]:
     lines += [matrix("X", arrays.columns), matrix("Z", arrays.instruments) if arrays.instruments else ""]
     lines.append(f"y <- with(data, as.numeric({arrays.response}))")
     lines.append(f"w <- with(data, as.numeric({weights}))" if weights else "w <- rep(1, nrow(data))")
-    offsets = " + ".join(arrays.offsets)
-    lines.append(f"offset <- with(data, {offsets})" if offsets else "offset <- rep(0, nrow(data))")
+    lines.append(f"offset <- rep_len(with(data, {' + '.join(arrays.offsets) or 0}), nrow(data))")
     if arrays.clusters:
         lines.append(f"clusters <- with(data, list({', '.join(codes([own]) for own in arrays.clusters)}))")
     return lines
