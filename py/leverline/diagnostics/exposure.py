@@ -5,15 +5,16 @@ import numpy as np
 from leverline.models.protocol import Fitted
 
 _MOST_CELLS = 2_000_000
-# Its logarithm must explain this share of the excess scatter, with a slope this near 1.
-_LEAST_SHARE, _NEAR_ONE = 0.5, 0.25
+# One step from a model that is far from right only roughly finds the slope of 1, or the scatter explained.
+_SLOPES, _LEAST_SHARE = (0.4, 2.5), 0.1
+_MOST_PROPOSED = 2
 
 
-def find_exposure(fit: Fitted) -> str | None:
-    """By one Newton step for the logarithm of each positive column. It only proposes."""
+def likely_exposures(fit: Fitted) -> list[str]:
+    """By one Newton step for the logarithm of each positive column. The likeliest is first."""
     design, linear, table = fit.design, fit.linear, fit.design.table
     if design.offset is not None or linear.weights is None or table.n_rows * len(table.names) > _MOST_CELLS:
-        return None
+        return []
     root, found = np.sqrt(linear.weights), {}
     for column in table.load(name for name in table.names if name not in design.formula.columns):
         if column.kind != "number":
@@ -24,8 +25,7 @@ def find_exposure(fit: Fitted) -> str | None:
         added = np.log(values) * root
         added = added - linear.basis @ (added @ linear.basis)
         slope = float(added @ linear.weighted_residual) / max(float(added @ added), 1e-12)
-        left = linear.rss - slope * slope * float(added @ added)
-        is_gain = left - linear.df_residual < (1 - _LEAST_SHARE) * (linear.rss - linear.df_residual)
-        if abs(slope - 1) < _NEAR_ONE and is_gain:
-            found[column.name] = left
-    return min(found, key=found.__getitem__, default=None)
+        share = slope * slope * float(added @ added) / linear.rss
+        if _SLOPES[0] < slope < _SLOPES[1] and share > _LEAST_SHARE:
+            found[column.name] = share
+    return sorted(found, key=found.__getitem__, reverse=True)[:_MOST_PROPOSED]

@@ -65,18 +65,19 @@ def _has_plain_steps(design: Design, label: str) -> bool:
 
 def _interaction(fit: Fitted, name: str) -> str:
     design = fit.design
-    parts = list(design.coding.parts[name])
-    are_yes_no = [
-        len(own := design.terms[part]) == 1 and _is_binary(design.matrix[:, own[0]]) for part in parts
-    ]
+    is_group = {
+        part: part in design.coding.levels or _is_binary(design.matrix[:, design.terms[part][0]])
+        for part in design.coding.parts[name]
+    }
     is_alone = sum(len(term) > 1 for term in design.formula.terms) == 1
-    if all(are_yes_no) and is_alone and fit.model.family == "gaussian":
+    are_yes_no = all(is_group[part] and len(design.terms[part]) == 1 for part in is_group)
+    if are_yes_no and is_alone and fit.model.family == "gaussian":
         return "the difference in differences"
     # A slope that differs between groups is easier to picture than a gap that grows with a number.
-    first, second = sorted(parts, key=design.coding.levels.__contains__)
+    first, second = sorted(is_group, key=is_group.__getitem__)
     if levels := design.coding.levels.get(first):
         first = f"{_shown(design, first)} being {levels[design.coding.parts[name][first] or 0]}"
-    if second in design.coding.levels or _is_binary(design.matrix[:, design.terms[second][0]]):
+    if is_group[second]:
         where = _comparison(design, name, second, math.nan, is_ratio=True)[1]
     else:
         where = f"for each unit more of {second}"

@@ -150,7 +150,7 @@ def _attempt(question: Question, label: str, how: str, name: str, changes: dict[
             told = _slopes(fit, focus) if bends_focus else _reads(fit, focus)
     turn = "The conclusion stays the same." if stands else ""
     if is_comparable and not stands and p_value < question.alpha:
-        turn = "It is still significant."
+        turn = "It is then significant the other way." if estimate * was < 0 else "It is still significant."
     if turns and not bends_focus and not math.isnan(p_was + p_value):
         verb = "" if p_value < question.alpha else "no longer "
         turn = f"It is then {verb}significant ({question.p_value(p_value)})."
@@ -177,9 +177,14 @@ def _reads(fit: Fitted, focus: Focus) -> str:
 
 def _slopes(fit: Fitted, focus: Focus) -> str:
     design, coefficients, (index,) = fit.design, fit.estimates.coefficients, focus.indices
-    ends = (slope_weights(design, index, quantile(design.matrix[:, index], share)) for share in (0.1, 0.9))
-    low, high = (words.number(sum(coefficients[at] * weight for at, weight in own.items())) for own in ends)
-    return f"the slope of {focus.name} is {low} at its low values and {high} at its high ones"
+    places = (slope_weights(design, index, quantile(design.matrix[:, index], own)) for own in (0.1, 0.5, 0.9))
+    low, middle, high = (sum(coefficients[at] * weight for at, weight in own.items()) for own in places)
+    # A curve that turns twice is steepest, or flattest, between its ends.
+    between = "" if min(low, high) <= middle <= max(low, high) else f", {words.number(middle)} in the middle"
+    return (
+        f"the slope of {focus.name} is {words.number(low)} at its low values{between} "
+        f"and {words.number(high)} at its high ones"
+    )
 
 
 def _standing_out(question: Question, fit: Fitted, focus: Focus) -> Integers:

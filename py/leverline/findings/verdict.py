@@ -155,6 +155,9 @@ def _unmoved(question: Question, found: Sequence[Finding]) -> _Verdict:
         return _Verdict(
             "holds", f"The result holds: {cause} control it.", body, "Report it with its interval."
         )
+    term = question.fit.design.coding.columns[question.fit.design.names[question.index]]
+    if any(one.kind == "collinearity" and term in one.numbers for one in found):
+        body = sentences(body, "But other terms carry much the same information, and that may hide one.")
     return _Verdict("holds", f"No effect is shown, and {cause} hide one.", body, "Report the interval.")
 
 

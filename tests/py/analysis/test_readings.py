@@ -188,3 +188,28 @@ def test_a_ceiling_in_the_response_does_not_lead():
 def test_two_gross_rows_are_named_without_the_next_and_with_the_coefficient_that_they_decide():
     verdict = ll.fit("time ~ dist + climb", ll.read_table(DATASETS / "hills.csv")).findings().verdict
     assert verdict.headline == "The coefficient of climb rests on rows 7 and 18."
+
+
+@pytest.mark.parametrize(("is_gradual", "cause"), [(True, "curvature"), (False, "rows")])
+def test_rows_that_bend_away_at_one_end_are_a_curve_but_a_step_there_is_not(is_gradual, cause):
+    x = np.concatenate([np.linspace(0, 3, 12), np.linspace(3.3, 10, 140)])
+    away = np.maximum(3.3 - x, 0) * 0.8 + 0.6 * (x < 3.3) if is_gradual else 2.0 * (x < 3.3)
+    y = x + away + np.random.default_rng(0).normal(0, 0.1, 152) - 5
+    numbers = ll.fit("y ~ x", {"x": x, "y": y}).findings().verdict.numbers
+    assert cause in (numbers["cause"], numbers["outcome"])
+
+
+def test_no_effect_among_near_copies_is_not_taken_for_none():
+    x, apart, noise = np.random.default_rng(1).normal(size=(3, 60))
+    verdict = ll.fit("y ~ x + z", {"x": x, "z": x + apart / 50, "y": x + noise}).findings().verdict
+    assert verdict.headline.startswith("No effect is shown") and "the same information" in verdict.body
+
+
+def test_a_tail_is_not_hidden_by_setting_it_aside():
+    named = blamed = 0
+    for seed in range(60):
+        x, noise = np.random.default_rng(seed).normal(size=(2, 50))
+        findings = ll.fit("y ~ x", {"x": x, "y": x + np.exp(0.8 * noise)}).findings(stage="quick")
+        named += "skew" in urgent(findings)
+        blamed += findings.verdict.numbers["outcome"] == "rows"
+    assert named >= 54 and blamed <= 6

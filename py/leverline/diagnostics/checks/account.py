@@ -8,7 +8,7 @@ import numpy as np
 
 from leverline.arrays import Floats, Mask
 from leverline.diagnostics.checks.apart import cut_off_by_pull, find_strays, pulls
-from leverline.diagnostics.checks.curvature import Curve, find_curve
+from leverline.diagnostics.checks.curvature import Curve, curve_through_the_ends, find_curve
 from leverline.diagnostics.checks.form import Form, Variables
 from leverline.diagnostics.checks.gaps import cut_off
 from leverline.diagnostics.checks.remote import Remote
@@ -93,9 +93,13 @@ class Account:
         account = self
         for _ in range(_MOST_BENDS):
             among = [column for column in self.variables.may_bend if column not in dict(account.form.bends)]
-            if (curve := find_curve(account.fit, self.variables, among)) is None:
+            fit = account.fit
+            if (curve := find_curve(fit, self.variables, among)) is None and not fit.kept.all():
+                fit, curve = curve_through_the_ends(fit, self.variables, among)
+            if curve is None:
                 break
-            bent = account.in_form(account.form.bent(curve.column, curve.bend))
+            form = account.form.bent(curve.column, curve.bend)
+            bent = account_of(self.variables, self.centre, self.remote, form, fit.kept)
             account = replace(bent, curves=(*account.curves, curve))
         return account
 

@@ -15,6 +15,9 @@ LEAST_SHARE = 0.04
 _LEVEL_WITHOUT_BACKERS = 0.1
 _MOST_BACKERS = 3
 _MOST_SQUARE = 16
+JOINED = 0.25
+"""Rows follow the others with no gap if none is wider than this share of the others' range."""
+_FEWEST_AT_AN_END, _NEARLY_ALL, _GROWING = 5, 0.75, 0.85
 # A logarithm adds no coefficient and is easier to read, so it need not fit quite as well as a square.
 _ENOUGH_FOR_LOG = 0.7
 
@@ -75,6 +78,32 @@ def find_curve(
     bend = _simplest({bend: _loss(fit) - _loss(bent) for bend, bent in fits.items()}, fit.count)
     share = max(1 - (fits[bend].sigma / fit.sigma) ** 2, float(shares[best]))
     return Curve(among[place], bend, share, p_value)
+
+
+def curve_through_the_ends(fit: Trial, variables: Variables, among: list[int]) -> tuple[Trial, Curve | None]:
+    """A sharp bend leaves its last rows so far off that they are set aside, and hide it.
+
+    They are put back if they follow the others with no gap, and miss by more the further out they lie.
+    """
+    aside, n = np.flatnonzero(~fit.kept), len(fit.kept)
+    for column in among if len(aside) >= _FEWEST_AT_AN_END else ():
+        order = np.argsort(variables.columns[column])
+        for inward in (order, order[::-1]):
+            # The longest run from this end in which nearly every row was set aside.
+            is_aside = ~fit.kept[inward[: n // 3]]
+            runs = np.flatnonzero(is_aside & (np.cumsum(is_aside) >= _NEARLY_ALL * np.arange(1, n // 3 + 1)))
+            if not len(runs) or (count := int(runs[-1]) + 1) < _FEWEST_AT_AN_END:
+                continue
+            values, misses = variables.columns[column, inward], fit.score[inward[:count][is_aside[:count]]]
+            outer, inner = np.array_split(misses * np.sign(misses[0]), 2)
+            is_joined = np.abs(np.diff(values[: count + 1])).max() < JOINED * abs(values[count] - values[-1])
+            if is_joined and min(outer.min(), inner.min()) > 0 and inner.mean() < _GROWING * outer.mean():
+                kept = fit.kept.copy()
+                kept[inward[:count]] = True
+                whole = trial(fit.columns, fit.response, kept)
+                if curve := find_curve(whole, variables, [column]):
+                    return whole, curve
+    return fit, None
 
 
 def _loss(fit: Trial) -> float:

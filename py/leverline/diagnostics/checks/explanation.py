@@ -121,7 +121,8 @@ def _sample(variables: Variables, size: int) -> Integers:
     if len(variables.may_bend) + variables.has_intercept == len(variables.columns):
         return sample_rows(np.ones((1, len(variables.response))), size, Stream(0))
     columns = np.delete(variables.columns, variables.may_bend, axis=0)
-    return sample_rows(columns / np.abs(columns).max(axis=1, keepdims=True), size, Stream(0))
+    sizes = np.abs(columns).max(axis=1, keepdims=True)
+    return sample_rows(columns / np.where(sizes > 0, sizes, 1), size, Stream(0))
 
 
 def _on_log_scale(plain: Account, given: Account, ordered: Floats) -> Account | None:

@@ -7,6 +7,7 @@ import numpy as np
 from leverline.arrays import Floats, Integers, Mask
 from leverline.diagnostics.checks.account import Account
 from leverline.diagnostics.checks.apart import bonferroni_limit, cut_off_by_pull, is_tail
+from leverline.diagnostics.checks.curvature import JOINED
 from leverline.diagnostics.checks.form import Form, Variables
 from leverline.diagnostics.checks.gaps import cut_off
 from leverline.diagnostics.checks.remote import Remote
@@ -18,7 +19,6 @@ _CUT_OFF_BY_PULL = 0.05
 _WORTH_A_LOOK = 2.0
 # Where the other errors look normal, a row this far beyond the Bonferroni limit needs no gap.
 _GROSS = 1.5
-_JOINED = 0.25
 _UNSURE_OF_THE_SPREAD = 1.15
 # How many times as far from the median as any other value a slip lies.
 _SLIP, _SLIP_UNDER_A_LOG = 2.5, 10.0
@@ -101,7 +101,7 @@ def _ends_of_the_curve(plain: Account, best: Account, is_apart: Mask) -> Mask:
         for inward in (order, order[::-1]):
             count, values = int(carries_on[inward].argmin()), variables.columns[column, inward]
             # Beyond a gap in the column, nothing shows that the curve goes there.
-            if count and abs(values[count - 1] - values[count]) < _JOINED * abs(values[count] - values[-1]):
+            if count and abs(values[count - 1] - values[count]) < JOINED * abs(values[count] - values[-1]):
                 ends[inward[:count]] = True
     return ends
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from leverline import words
 from leverline.diagnostics.checks.generalised import LEAST_DISPERSION
-from leverline.diagnostics.exposure import find_exposure
+from leverline.diagnostics.exposure import likely_exposures
 from leverline.findings.finding import Finding, Picture, sentences
 from leverline.findings.question import Question
 from leverline.findings.remedies import Tried, advice, attempt, comparison, try_hc3, try_mending
@@ -25,8 +25,7 @@ def find(question: Question) -> Iterator[Finding]:
             return
         told.append(f"With the curve mended, that is still {words.number(mended.dispersion, 2)} times.")
     is_open, is_count = fit.inference.sandwich is None, fit.model.family == "poisson"
-    exposure = find_exposure(fit) if is_count and not mended else None
-    offset = None if exposure is None else _try_offset(question, exposure, found.dispersion)
+    exposure, offset = _exposure(question, found.dispersion) if is_count and not mended else (None, None)
     if is_open and is_count:
         allowed = attempt(question, "Use the quasi-Poisson family", "that allowed for", family="quasipoisson")
     else:
@@ -47,16 +46,20 @@ def find(question: Question) -> Iterator[Finding]:
         sentences(*told),
         next_step,
         needs_attention=is_open or offset is not None,
-        numbers={"dispersion": found.dispersion, "exposure": exposure if offset else None},
+        numbers={"dispersion": found.dispersion, "exposure": exposure},
         table=comparison(question, tried),
         remedies=tuple(one.remedy for one in tried),
         figure=Picture("residuals"),
     )
 
 
-def _try_offset(question: Question, column: str, dispersion: float) -> Tried | None:
-    """None unless a true refit bears the proposal out, by taking away half of the excess."""
-    node = Node("call", 0, 0, "log", children=(Node("column", 0, 0, column),))
-    how, formula = f"offset({node.label})", replace(question.fit.design.formula, offsets=(node,))
-    tried = attempt(question, f"Add {how}", how, formula=formula.expanded)
-    return tried if tried and _RESTATED < tried.dispersion < (dispersion + 1) / 2 else None
+def _exposure(question: Question, dispersion: float) -> tuple[str | None, Tried | None]:
+    """The column whose offset, in a true refit, takes away most of the excess, and at least half."""
+    found = []
+    for column in likely_exposures(question.fit):
+        node = Node("call", 0, 0, "log", children=(Node("column", 0, 0, column),))
+        how, formula = f"offset({node.label})", replace(question.fit.design.formula, offsets=(node,))
+        tried = attempt(question, f"Add {how}", how, formula=formula.expanded)
+        if tried and _RESTATED < tried.dispersion < (dispersion + 1) / 2:
+            found.append((column, tried))
+    return min(found, key=lambda one: one[1].dispersion) if found else (None, None)

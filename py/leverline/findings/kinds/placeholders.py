@@ -17,7 +17,7 @@ def find(question: Question) -> Iterator[Finding]:
         return
     consequence, rows = question.without(diagnosis.coded), question.fit.design.row[diagnosis.coded]
     columns = list(dict.fromkeys(one.column for one in found))
-    is_limit = len(found) == 1 and "common than" in found[0].reason and found[0].value > 1
+    is_limit = len(found) == 1 and "common than" in found[0].reason and found[0].value not in (-1, 0, 1)
     if len(columns) > 1:
         headline = f"Some values of {words.listing(columns, 3)} look like codes for unknown."
     else:

@@ -8,10 +8,11 @@ import numpy as np
 from leverline import words
 from leverline.arrays import Integers
 from leverline.diagnostics.culprits import Culprits
-from leverline.diagnostics.oddities import brief, oddities
+from leverline.diagnostics.oddities import Oddity, brief, oddities
 from leverline.findings.finding import BEFORE_THE_MODEL, Finding, sentences
 from leverline.findings.question import Question
 from leverline.findings.remedies import mended_fit
+from leverline.models.protocol import Fitted
 from leverline.order import largest
 
 _NAMED_IN_HEADLINE = 4
@@ -120,12 +121,7 @@ def _why_odd(question: Question, indices: Integers) -> tuple[list[str], bool]:
     rest = question.diagnosis.without(indices).rest if fit is question.fit else fit.try_without(indices)
     found = oddities(fit, indices, rest, _ODDITIES_WEIGHED)
     first = found[0]
-    if (
-        first
-        and first.beside
-        and found[1:]
-        and all(odd and (odd.column, odd.beside) == (first.column, first.beside) for odd in found)
-    ):
+    if first and found[1:] and _lie_beyond_together(fit, indices, found):
         values = fit.design.table[first.column].values[fit.design.position[indices]]
         ends = " to ".join(dict.fromkeys(brief(float(end)) for end in (values.min(), values.max())))
         kinds = {odd.slip.partition(":")[0] for odd in found if odd}
@@ -146,6 +142,16 @@ def _why_odd(question: Question, indices: Integers) -> tuple[list[str], bool]:
             whose = "Its" if len(indices) == 1 else f"Row {row}'s"
             told += [f"{whose} {odd.text}.", slip and f"{slip}."]
     return told, any(slips)
+
+
+def _lie_beyond_together(fit: Fitted, indices: Integers, found: list[Oddity | None]) -> bool:
+    """Whether all these rows, and not only the first few, are the largest or the smallest in one column."""
+    first = found[0]
+    if not (first and first.beside and all(odd and odd.column == first.column for odd in found)):
+        return False
+    values = fit.design.table[first.column].values[fit.design.position]
+    own, others = values[indices], np.delete(values, indices)
+    return bool(own.min() > others.max() or own.max() < others.min())
 
 
 def _explain_more(question: Question, indices: Integers) -> bool:

@@ -22,7 +22,8 @@ def find(question: Question) -> Iterator[Finding]:
         ratios = attempt(question, label, "quasi-Poisson regression", family="quasipoisson")
         tried += [ratios] if ratios else []
     side = "low" if found.shape.skewness < 0 and not logged else "high"
-    told = [f"The {side}est values are the end of that tail, and no reason to remove rows."]
+    way = "below" if side == "low" else "above"
+    told = [f"The rows furthest {way} the fit are that tail, and no reason to remove any."]
     if (zeros := int(np.count_nonzero(values == 0))) > len(values) / 10:
         told.append(f"{name} is 0 in {zeros:,} rows, so it has no logarithm.")
     if logged:

@@ -26,7 +26,7 @@ def find(question: Question) -> Iterator[Finding]:
     ratio = words.number(max(spread.ratio, 1 / spread.ratio), 2)
     told = [f"It is about {ratio} times as wide in one part of the data as in another."]
     if robust:
-        told += ["The estimate stands, but its classical standard error does not.", robust.text]
+        told += ["Classical standard errors do not allow for that.", robust.text]
     else:
         told.append(f"The {question.fit.model.covariance.adjective} standard errors allow for that.")
     if logged:
