@@ -26,6 +26,7 @@ from leverline.order import largest, quantile
 
 _MOST_STANDING = 5
 _MOST_ROWS_KEPT = 20_000
+_MOST_CELLS_FOR_AN_ALTERNATIVE = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +95,14 @@ def try_hc3(question: Question) -> Tried | None:
     if question.fit.inference.sandwich is not None:
         return None
     return attempt(question, "Use HC3 standard errors", "HC3 errors", errors="hc3")
+
+
+def try_quasipoisson(question: Question) -> Tried | None:
+    """An alternative to least squares that nothing urges, so it is fitted only where that is quick."""
+    if question.fit.design.matrix.size > _MOST_CELLS_FOR_AN_ALTERNATIVE:
+        return None
+    label = "quasi-Poisson regression"
+    return attempt(question, f"Use {label}", label, family="quasipoisson")
 
 
 def attempt(

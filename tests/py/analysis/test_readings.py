@@ -213,3 +213,30 @@ def test_a_tail_is_not_hidden_by_setting_it_aside():
         named += "skew" in urgent(findings)
         blamed += findings.verdict.numbers["outcome"] == "rows"
     assert named >= 54 and blamed <= 6
+
+
+def test_an_id_that_is_no_number_matters_only_where_it_is_taken_for_one(tmp_path):
+    noise, path = np.random.default_rng(0).normal(size=(2, 200)), tmp_path / "families.csv"
+    ids = [f"{at // 4 + 1}{'A' if at < 4 else ''}" for at in range(200)]
+    path.write_text("\n".join(["family,x,y", *map("{},{},{}".format, ids, *noise)]))
+    table = ll.read_table(path)
+    assert ll.fit("y ~ x + family", table).findings().of_kind("reading")
+    assert not ll.fit("y ~ x | family", table).findings().of_kind("reading")
+
+
+def test_an_optional_family_is_named_but_not_fitted_on_a_long_table():
+    x, noise = np.random.default_rng(0).normal(size=(2, 120_000))
+    y = np.exp(x / 3 + noise) * (np.arange(120_000) % 4 > 0)
+    for n, remedies in ((2_000, 2), (120_000, 1)):
+        found = ll.fit("y ~ x", {"x": x[:n], "y": y[:n]}).findings(stage="quick").of_kind("skew")
+        assert len(found.remedies) == remedies and "quasi-Poisson" in found.text
+
+
+def test_a_wrong_row_is_not_called_harmless_because_a_code_swamps_it():
+    x, noise = np.random.default_rng(0).normal(size=(2, 300))
+    y = (50 + 2 * x + noise).round(2)
+    y[:3], x[3] = 9_999_999, 60
+    found = ll.fit("y ~ x", {"x": x, "y": y}).findings()
+    (told,) = (one.text for one in found if one.needs_attention and one.rows.tolist() == [4])
+    before, after = (np.polyfit(x[start:], y[start:], 1)[0] for start in (3, 4))
+    assert f"from {before:.3f} to {after:.2f} without it" in told and "hardly" not in told

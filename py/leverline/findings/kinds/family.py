@@ -8,7 +8,7 @@ from leverline import words
 from leverline.diagnostics.model_checks import response_kind
 from leverline.findings.finding import Finding, Picture, sentences
 from leverline.findings.question import Question
-from leverline.findings.remedies import attempt, try_hc3
+from leverline.findings.remedies import attempt, try_hc3, try_quasipoisson
 
 
 def find(question: Question) -> Iterator[Finding]:
@@ -29,8 +29,7 @@ def find(question: Question) -> Iterator[Finding]:
         )
         impossible = int(np.count_nonzero((fit.fitted < -1e-9) | (fit.fitted > 1 + 1e-9)))
     else:
-        label = "quasi-Poisson regression"
-        tried = attempt(question, f"Use {label}", label, family="quasipoisson")
+        tried = try_quasipoisson(question)
         headline, beyond = f"{name} looks like a count, for which there is a better model.", "below 0"
         impossible = int(np.count_nonzero(fit.fitted < -1e-9))
     # With robust errors, a linear model of a probability is a choice that many fields make on purpose.

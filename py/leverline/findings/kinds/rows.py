@@ -65,8 +65,11 @@ def _blame(question: Question, culprits: Culprits, kind: str) -> Finding:
     who = words.capitalised(question.naming(np.sort(rows))) if is_few else f"A group of {len(rows):,} rows"
     s = "s" if is_one or not is_few else ""
     what = "this result" if moved == question.index else question.subject_at(moved)
+    beside_codes = _beside_the_codes(question, is_one=is_one)
     if not culprits.matter:
-        headline = f"{who} lie{s} far from the rest, but hardly move{s} this result."
+        headline = (
+            f"{who} lie{s} far from the rest{'' if beside_codes else f', but hardly move{s} this result'}."
+        )
     elif removal.elsewhere is None and removal.own.size < 1 and not removal.is_decisive:
         headline = f"{who} change{s} the standard error of this result, and hardly the estimate."
     else:
@@ -78,7 +81,7 @@ def _blame(question: Question, culprits: Culprits, kind: str) -> Finding:
         told.append("They hide each other: leaving out any one changes far less.")
     elif kind == "leading_row":
         told.append(f"Row {rows[0]} does most of it.")
-    told.append(f"Without {'it' if is_one else 'them'}, {consequence.text}")
+    told.append(beside_codes or f"Without {'it' if is_one else 'them'}, {consequence.text}")
     if is_few:
         next_step = "Check its record. If that is" if is_one else "Check their records. If those are"
         both_ways = " and report the fit both ways" if culprits.matter else ""
@@ -101,10 +104,22 @@ def _blame(question: Question, culprits: Culprits, kind: str) -> Finding:
             "cooks_distance": fit.influence.cooks_distance[indices].tolist(),
             **consequence.numbers,
         },
-        table=consequence.table,
+        table=None if beside_codes else consequence.table,
         figure=question.picture(rows, moved),
         rank=BEFORE_THE_MODEL if culprits.matter and (has_slip or _explain_more(question, indices)) else -1,
     )
+
+
+def _beside_the_codes(question: Question, *, is_one: bool) -> str:
+    """Codes that swamp a fit hide what any other row does to it, so that is told with the codes gone."""
+    diagnosis = question.diagnosis
+    if not len(diagnosis.set_aside) or diagnosis.swamping is None or question.focus.is_term:
+        return ""
+    before, after = (diagnosis.without(own).result[0] for own in (diagnosis.set_aside, diagnosis.named))
+    if math.isnan(before + after):
+        return ""
+    them = "it" if is_one else "them"
+    return f"Once the suspected codes are gone, {question.subject} {words.movement(before, after)} without {them}."
 
 
 def _in_order(question: Question, indices: Integers, moved: int) -> Integers:

@@ -6,21 +6,32 @@ import numpy as np
 
 from leverline.findings.finding import Finding, Picture, sentences
 from leverline.findings.question import Question
-from leverline.findings.remedies import advice, attempt, comparison, try_hc3, try_mending, what_remains
+from leverline.findings.remedies import (
+    advice,
+    comparison,
+    try_hc3,
+    try_mending,
+    try_quasipoisson,
+    what_remains,
+)
 
 
 def find(question: Question) -> Iterator[Finding]:
-    found, name = question.diagnosis.explanation, question.fit.design.response_name
+    fit, found, name = question.fit, question.diagnosis.explanation, question.fit.design.response_name
     if found is None or found.cause != "skew":
         return
     logged = try_mending(question) if found.form.logs_response else None
     tried = [one for one in (logged, None if logged else try_hc3(question)) if one]
-    values = question.fit.design.response
+    values = fit.design.response
     is_open = bool(tried)
-    if not logged and values.min() == 0 and found.shape.skewness > 0:
-        label = "Model the mean in proportions (quasi-Poisson)"
-        ratios = attempt(question, label, "quasi-Poisson regression", family="quasipoisson")
-        tried += [ratios] if ratios else []
+    suits_ratios = (
+        not logged
+        and values.min() == 0
+        and found.shape.skewness > 0
+        and not (fit.design.absorbed or fit.design.instruments)
+    )
+    ratios = try_quasipoisson(question) if suits_ratios else None
+    tried += [ratios] if ratios else []
     side = "low" if found.shape.skewness < 0 and not logged else "high"
     way = "below" if side == "low" else "above"
     told = [f"The rows furthest {way} the fit are that tail, and no reason to remove any."]
@@ -35,6 +46,8 @@ def find(question: Question) -> Iterator[Finding]:
             *(one.text for one in tried),
         ]
         next_step = f"Keep the rows{', and use HC3 standard errors' if is_open else ''}."
+        if suits_ratios and not ratios:
+            next_step += " For effects in per cent, try the quasi-Poisson family."
     yield Finding(
         "skew",
         f"{name} is skewed, with a long tail of {side} values.",
