@@ -95,7 +95,7 @@ def _ends_of_the_curve(plain: Account, best: Account, is_apart: Mask) -> Mask:
     if best.form.logs_response:
         misses = -variables.recorded * np.expm1(np.minimum(-misses, 700))
     bend = plain.fit.residual / variables.root_weights - misses
-    carries_on, ends = is_apart & (bend * misses > 0), np.zeros(len(misses), dtype=bool)
+    carries_on, ends = is_apart & (np.sign(bend) * misses > 0), np.zeros(len(misses), dtype=bool)
     for column, _ in best.form.bends:
         order = np.argsort(variables.columns[column])
         for inward in (order, order[::-1]):

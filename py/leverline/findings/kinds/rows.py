@@ -66,10 +66,10 @@ def _blame(question: Question, culprits: Culprits, kind: str) -> Finding:
     s = "s" if is_one or not is_few else ""
     what = "this result" if moved == question.index else question.subject_at(moved)
     beside_codes = _beside_the_codes(question, is_one=is_one)
-    if not culprits.matter:
-        headline = (
-            f"{who} lie{s} far from the rest{'' if beside_codes else f', but hardly move{s} this result'}."
-        )
+    if beside_codes:
+        headline = f"{who} lie{s} far from the rest."
+    elif not culprits.matter:
+        headline = f"{who} lie{s} far from the rest, but hardly move{s} this result."
     elif removal.elsewhere is None and removal.own.size < 1 and not removal.is_decisive:
         headline = f"{who} change{s} the standard error of this result, and hardly the estimate."
     else:
@@ -118,8 +118,8 @@ def _beside_the_codes(question: Question, *, is_one: bool) -> str:
     before, after = (diagnosis.without(own).result[0] for own in (diagnosis.set_aside, diagnosis.named))
     if math.isnan(before + after):
         return ""
-    them = "it" if is_one else "them"
-    return f"Once the suspected codes are gone, {question.subject} {words.movement(before, after)} without {them}."
+    moved, them = words.movement(before, after), "it" if is_one else "them"
+    return f"Once the suspected codes are gone, {question.subject} {moved} without {them}."
 
 
 def _in_order(question: Question, indices: Integers, moved: int) -> Integers:
