@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from sitebuild.bundler import bundle
 from sitebuild.document import document, policy
-from sitebuild.pages import FOLDERS, favicon, guard_script
+from sitebuild.pages import FOLDERS, favicon, inline_script
 from sitebuild.prerender import Prerendered
 from sitebuild.project import SITE, Files, digest
 from sitebuild.runtime import PARQUET_PACK, Runtime
@@ -20,7 +20,7 @@ def offline_file(pages: Mapping[str, Prerendered], runtime: Runtime, notices: by
     """The first page stands as plain HTML; site/offline/loader.ts puts another in its place when asked."""
     constants = {"RUNTIME": runtime.manifest, "IS_OFFLINE_FILE": True}
     banner = SITE / "network/banner.css"
-    guard = guard_script(is_offline_file=True)
+    guard = inline_script(is_offline_file=True)
     code = {
         name: bundle(name, banner, FOLDERS[name] / "main.tsx", constants=constants, deferred=page.deferred)
         for name, page in pages.items()

@@ -28,15 +28,18 @@ def favicon() -> str:
     return f'<link rel="icon" href="data:image/svg+xml,{quote(" ".join(icon.split()), safe=" /=:,")}">'
 
 
-def guard_script(*, is_offline_file: bool) -> str:
-    constants = {"IS_OFFLINE_FILE": is_offline_file}
-    return bundle("guard", SITE / "network/guard.ts", flags=("--format=iife",), constants=constants).text
+def inline_script(*further: Path, is_offline_file: bool) -> str:
+    """What runs in a page's head, before its body is drawn."""
+    entries, constants = (SITE / "network/guard.ts", *further), {"IS_OFFLINE_FILE": is_offline_file}
+    return bundle("inline", *entries, flags=("--format=iife",), constants=constants).text
 
 
 def build_page(name: str, main: Path, page: Prerendered, runtime: Runtime, public_address: str = "") -> Built:
     is_installable = name in INSTALLABLE
     entries = [SITE / "network/chunks.ts", main, *([SITE / "offline/register.ts"] if is_installable else [])]
-    guard = guard_script(is_offline_file=False)
+    inline = inline_script(
+        *([SITE / "lesson/late-layout.ts"] if name == "index" else []), is_offline_file=False
+    )
     # site/network/chunks.ts looks for the footer.
     flags = ("--splitting", "--footer:js=//end")
     code = bundle(name, *entries, flags=flags, constants=_constants(runtime), deferred=page.deferred)
@@ -45,7 +48,7 @@ def build_page(name: str, main: Path, page: Prerendered, runtime: Runtime, publi
     head = [
         *social_tags(page, public_address),
         favicon(),
-        f"<script>{guard}</script>",
+        f"<script>{inline}</script>",
         f'<script type="module" src="assets/{hashed}"></script>',
         *(f'<link rel="modulepreload" href="assets/{file}">' for file in shared),
         f"<style>{code.styles}</style>",
@@ -57,7 +60,7 @@ def build_page(name: str, main: Path, page: Prerendered, runtime: Runtime, publi
         ]
     files = {f"assets/{hashed if file == entry else file}": text for file, text in code.scripts.items()}
     files |= {path: text.encode() for path, text in page.files.items()}
-    rules = policy(styles=[code.styles], scripts=[guard])
+    rules = policy(styles=[code.styles], scripts=[inline])
     html = document(page, rules, head, page.body, may_be_sandboxed=name == "embed")
     files[f"{name}.html"] = html.encode()
     return Built(files, code.packages)

@@ -7,6 +7,7 @@ from typing import Any
 import deflate
 
 from sitebuild.bundler import bundle, run_node_step
+from sitebuild.glue import glue_flags
 from sitebuild.library import PARQUET_LOCK, usable_files, wheels
 from sitebuild.packs import LIBRARY, pack
 from sitebuild.project import PYODIDE, ROOT, SITE, Files, cached, digest
@@ -40,7 +41,8 @@ def package_files() -> Files:
 
 def build_runtime(package: Files) -> Runtime:
     packing = split_into_packs(package)
-    worker = bundle("worker", SITE / "engine/worker/main.ts", flags=("--external:node:*", "--external:ws"))
+    flags = ("--external:node:*", "--external:ws", *glue_flags())
+    worker = bundle("worker", SITE / "engine/worker/main.ts", flags=flags)
     contents = {
         "worker": worker.text.encode("ascii"),
         "interpreter": (PYODIDE / "pyodide.asm.wasm").read_bytes(),

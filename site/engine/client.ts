@@ -129,7 +129,7 @@ export class Engine extends Observable {
             if (state !== this.current) return;
             if (data.type === "ready") resolve();
             else if (data.type === "crash") onCrash(data.cause);
-            else this.receive(data);
+            else if (data.type !== "started") this.receive(data);
           };
         };
         launch(this.retrying, onWorker).catch(reject);

@@ -18,14 +18,21 @@ export interface Manifest {
 
 export type Wasm = WebAssembly.Module | ArrayBuffer;
 
+/** The interpreter, and the part of the standard library that it starts with. */
+export interface Boot {
+  wasm: Wasm;
+  pack: ArrayBuffer;
+}
+
 export type Request =
-  | { type: "boot"; wasm: Wasm; pack: ArrayBuffer }
+  | ({ type: "boot" } & Boot)
   | { type: "library"; path: string; wasm: Wasm }
   | { type: "pack"; pack: ArrayBuffer }
   | { type: "warm" }
   | { type: "call"; id: number; name: string; args: string; files: Record<string, Blob> };
 
 export type Reply =
+  | { type: "started" }
   | { type: "ready" }
   | { type: "progress"; id: number; progress: Progress }
   | { type: "result"; id: number; json: string; bytes?: Uint8Array }

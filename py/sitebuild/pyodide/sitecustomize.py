@@ -4,7 +4,11 @@ Pyodide brings in asyncio, ssl, logging, subprocess, zipfile and more for an eve
 installer. Leaving them out halves the standard library that is downloaded and run before the first fit.
 """
 
+import gc
 import sys
+
+# Nearly all that the start makes is kept, so collecting is wasted until the worker turns it on again.
+gc.disable()
 
 Module = type(sys)
 _stand_ins: list[str] = []

@@ -1,18 +1,27 @@
 /** The worker: it takes the page's requests strictly in order. */
 
 import type { PyCallable, PyProxy } from "pyodide/ffi";
-import type { Reply, Request } from "../protocol";
+import type { Boot, Reply, Request } from "../protocol";
 import { mountFiles } from "./files";
 import { type Interpreter, startInterpreter } from "./interpreter";
 import { installPack } from "./packs";
 
 const PROGRESS_INTERVAL_MS = 50;
-const WARM_UP = "import sitecustomize; sitecustomize.import_numpy(); import leverline.browser.scene";
+const WARM_UP = `
+import gc, sitecustomize
+sitecustomize.import_numpy()
+import leverline.browser.scene
+gc.freeze()
+gc.enable()`;
 
 let interpreter: Interpreter;
 let dispatch: PyCallable;
 
 const reply = (message: Reply, transfer: Transferable[] = []) => self.postMessage(message, { transfer });
+
+reply({ type: "started" });
+const boot = Promise.withResolvers<Boot>();
+const starting = startInterpreter(boot.promise);
 
 function progressSender(id: number) {
   let last = { time: Number.NEGATIVE_INFINITY, message: "" };
@@ -35,7 +44,8 @@ function call({ id, name, args, files }: Extract<Request, { type: "call" }>): vo
 async function handle(request: Request): Promise<void> {
   switch (request.type) {
     case "boot":
-      interpreter = await startInterpreter(request.wasm, request.pack);
+      boot.resolve(request);
+      interpreter = await starting;
       return;
     case "library":
       return interpreter.link(request.path, request.wasm);
