@@ -1,9 +1,10 @@
 /** Chooses a chart's data: a built-in set, or columns pasted from a spreadsheet. */
 import { useMemo, useState } from "preact/hooks";
-import { engine } from "../engine/client";
+import { detailsOf, engine } from "../engine/client";
 import type { SceneData } from "../engine/generated";
 import { EngineStatus } from "../engine/status";
 import { Dialog } from "../ui/dialog";
+import { Problem } from "../ui/problem";
 import type { ChartModel } from "./model";
 import { defaultLayers, hasOnlyOutcomes, isYesNo, sceneOf, withFamily } from "./scene";
 import { dataKeyOf } from "./state";
@@ -11,15 +12,24 @@ import { Tool } from "./tools";
 
 function PasteDialog({ onData, onClose }: { onData(data: SceneData): void; onClose(): void }) {
   const [text, setText] = useState("");
-  const [problem, setProblem] = useState("");
+  const [problem, setProblem] = useState<Error>();
+  const [choice, setChoice] = useState<{ columns: string[]; x: string; y: string }>();
   const [isReading, setReading] = useState(false);
   async function submit() {
     setReading(true);
+    setProblem(undefined);
     try {
-      onData(await engine.call("points.pasted", { text, family: null }));
+      onData(
+        await (choice
+          ? engine.call("points.pasted_columns", { text, x: choice.x, y: choice.y })
+          : engine.call("points.pasted", { text, family: null })),
+      );
       onClose();
     } catch (error) {
-      setProblem((error as Error).message);
+      const columns = detailsOf(error, "ColumnChoiceError")?.numeric_columns ?? [];
+      const [x, y] = columns;
+      if (x && y) setChoice({ columns, x, y });
+      else setProblem(error as Error);
     }
     setReading(false);
   }
@@ -37,13 +47,33 @@ function PasteDialog({ onData, onClose }: { onData(data: SceneData): void; onClo
           data-autofocus
           spellcheck={false}
           placeholder={"hours\tscore\n1.5\t52\n3\t61\n4.5\t74"}
-          onInput={(event) => setText(event.currentTarget.value)}
+          onInput={(event) => {
+            setText(event.currentTarget.value);
+            setChoice(undefined);
+          }}
         />
-        {problem && (
-          <p class="problem" role="alert">
-            {problem}
-          </p>
+        {choice && (
+          <div class="row">
+            <span role="status">Choose two of these columns.</span>
+            {(["x", "y"] as const).map((axis) => (
+              <label key={axis} class="field">
+                {axis}
+                <select
+                  aria-label={`Column for ${axis}`}
+                  value={choice[axis]}
+                  onChange={({ currentTarget }) => setChoice({ ...choice, [axis]: currentTarget.value })}
+                >
+                  {choice.columns.map((name) => (
+                    <option key={name} value={name}>
+                      {name}
+                    </option>
+                  ))}
+                </select>
+              </label>
+            ))}
+          </div>
         )}
+        {problem && <Problem error={problem} />}
         <div class="row">
           <button type="button" class="primary" disabled={isReading} onClick={submit}>
             Plot them

@@ -3,12 +3,15 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Figure, Places, Points, Rectangles } from "../engine/generated";
-import { CurveLabels, withoutOverlaps } from "./parts/curve-labels";
-import { type AxisName, type Frame, type Pixel, round, useFrame } from "./parts/frame";
-import { Curve, Dot, DotCloud, Label, labelSpan, pixelsOf, Shapes } from "./parts/marks";
+import { type AxisName, type Pixel, round, useFrame } from "./parts/frame";
+import { Labels } from "./parts/labels";
+import { Curve, Dot, DotCloud, pixelsOf, Shapes } from "./parts/marks";
 import { Plot } from "./parts/plot";
+import type { Tick } from "./parts/ticks";
 
 const TONES = { data: "dot", matter: "accent", with: "accent", without: "compare", guide: "muted" };
+/** Clear of the halo that a dot gets when it is picked. */
+const LABEL_GAP = 15;
 const PATTERNS: Partial<Record<Points["role"], string>> = {
   without: "dashed",
   guide: "thin dashed",
@@ -42,20 +45,15 @@ function Shades({ mark }: { mark: Rectangles }) {
   );
 }
 
-function rowLabels(frame: Frame, { x, y, labels, role }: Points) {
-  return labels.map((text, index) => {
-    const at = { x: x[index] ?? 0, y: y[index] ?? 0 };
-    return { ...at, text, tone: TONES[role], span: labelSpan(frame, [frame.x(at.x), frame.y(at.y)], text) };
-  });
-}
-
 function Marks({ figure }: { figure: Figure }) {
   const frame = useFrame();
   const points = figure.marks.filter((mark) => mark.mark === "points");
   const dots = dotsOf(figure);
-  const labels = withoutOverlaps(
-    frame,
-    points.flatMap((mark) => rowLabels(frame, mark)),
+  const labels = points.flatMap(({ x, y, labels, role }) =>
+    labels.map((children, index) => {
+      const at = { x: x[index] ?? 0, y: y[index] ?? 0 };
+      return { ...at, children, tone: TONES[role], gap: LABEL_GAP, isRaised: figure.kind === "box" };
+    }),
   );
   const usual = dots.row.length > 300 ? 2.25 : 3.5;
   const curves = figure.marks.flatMap((mark) =>
@@ -90,16 +88,7 @@ function Marks({ figure }: { figure: Figure }) {
           ))
         ),
       )}
-      <CurveLabels
-        curves={curves}
-        dots={pixelsOf(frame, dots).reverse()}
-        taken={labels.map(({ span }) => span)}
-      />
-      {labels.map(({ x, y, text, tone }, index) => (
-        <Label key={index} x={x} y={y} tone={tone} isRaised={figure.kind === "box"}>
-          {text}
-        </Label>
-      ))}
+      <Labels curves={curves} points={labels} dots={pixelsOf(frame, dots).reverse()} />
     </>
   );
 }
@@ -108,10 +97,12 @@ function Marks({ figure }: { figure: Figure }) {
 export function FigurePlot({
   figure,
   dateAxes,
+  xTicks,
   children,
 }: {
   figure: Figure;
   dateAxes?: AxisName[];
+  xTicks?: Tick[];
   children?: ComponentChildren;
 }) {
   const { x, y } = figure;
@@ -122,7 +113,7 @@ export function FigurePlot({
       label={`${figure.title}. ${figure.caption}`}
       xLabel={x.label}
       yLabel={y.label}
-      xTicks={x.label ? undefined : []}
+      xTicks={x.label ? xTicks : []}
       dateAxes={dateAxes}
       yTicks={y.label ? undefined : []}
     >

@@ -1,7 +1,7 @@
 /** The switchable layers under a chart's points. */
 import type { InfluenceMap } from "../engine/generated";
-import type { NamedCurve } from "./parts/curve-labels";
 import { type Frame, type Pixel, round, useFrame } from "./parts/frame";
+import type { NamedCurve } from "./parts/labels";
 import { pathThrough, pixelsOf } from "./parts/marks";
 import type { Scene } from "./scene";
 

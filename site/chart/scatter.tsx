@@ -6,16 +6,16 @@ import type { Chances, Readout } from "../engine/generated";
 import type { Guess } from "./guess";
 import { MapRegions, mapCurves, Residuals } from "./layers";
 import type { ChartModel } from "./model";
-import { CurveLabels, type NamedCurve } from "./parts/curve-labels";
-import { useFrame } from "./parts/frame";
+import { type Pixel, useFrame } from "./parts/frame";
 import { Handle, snap } from "./parts/handle";
+import { Labels, type NamedCurve } from "./parts/labels";
 import {
   Band,
   Curve,
   Dot,
   DotCloud,
   heightAt,
-  Label,
+  type LabelProps,
   type Line,
   labelSpan,
   pixelsOf,
@@ -26,7 +26,7 @@ import {
   visiblePart,
 } from "./parts/marks";
 import { Plot } from "./parts/plot";
-import { adding, isYesNo, LAYERS, type Layer, pointName, removing, type Scene } from "./scene";
+import { adding, isYesNo, LAYERS, type Layer, pointName, removing } from "./scene";
 
 export const FIT_PATTERNS: Partial<Record<Layer, string>> = {
   quantile: "dash-dot",
@@ -42,10 +42,20 @@ function sizedRadius(distance: Readout["value"] | undefined): number {
   return Math.sqrt(6 + 110 * capped);
 }
 
+function selectedRadius({ scene, analysis }: ChartModel): number {
+  const sizes = scene.layers.includes("sizes") ? analysis?.cooks_distances : null;
+  return sizes ? Math.max(5, sizedRadius(sizes[scene.selected])) : 7;
+}
+
 /** The selected point's name, and how many points share its spot. */
-function selectedLabel({ x, y, names, selected }: Scene): string {
-  const copies = x.filter((value, index) => value === x[selected] && y[index] === y[selected]).length;
-  return [names[selected], copies > 1 && `×${copies}`].filter(Boolean).join(" ");
+function selectedLabel(model: ChartModel): LabelProps[] {
+  const { scene } = model;
+  const [x, y] = [scene.x[scene.selected] ?? 0, scene.y[scene.selected] ?? 0];
+  const copies = scene.x.filter((value, index) => value === x && scene.y[index] === y).length;
+  const children = [scene.names[scene.selected], copies > 1 && `×${copies}`].filter(Boolean).join(" ");
+  const isGuessing = model.guess && model.areLinesHidden;
+  const look = isGuessing ? { tone: "ink" } : { tone: "accent", gap: selectedRadius(model) + 11 };
+  return children ? [{ x, y, children, isRaised: isYesNo(scene), ...look }] : [];
 }
 
 function Fits({ model }: { model: ChartModel }) {
@@ -75,7 +85,7 @@ function Fits({ model }: { model: ChartModel }) {
   );
 }
 
-function LineLabels({ model, extra }: { model: ChartModel; extra: FurtherCurve[] }) {
+function SceneLabels({ model, extra }: { model: ChartModel; extra: FurtherCurve[] }) {
   const frame = useFrame();
   const { scene, lines, map, guess } = model;
   const named = (line: Line | null, text: string, tone: string): NamedCurve[] =>
@@ -93,19 +103,19 @@ function LineLabels({ model, extra }: { model: ChartModel; extra: FurtherCurve[]
     })),
   ];
   const dots = pixelsOf(frame, scene);
-  const [focus, label] = [dots[scene.selected], selectedLabel(scene)];
+  const [focus, label] = [dots[scene.selected], selectedLabel(model)];
   // Contour names stay put during a drag, so that only what the drag changes moves.
   const contourNames = useMemo(() => {
-    const corridors = curves.slice(0, 2).map(({ pixels }) => pixels);
-    return (
-      map && <CurveLabels curves={mapCurves(frame, map)} dots={dots} focus={focus} corridors={corridors} />
-    );
+    const corridors = [
+      ...curves.slice(0, 2).map(({ pixels }) => pixels),
+      ...label.map(({ children, gap }) => labelSpan(frame, focus as Pixel, children, gap)),
+    ];
+    return map && <Labels curves={mapCurves(frame, map)} dots={dots} focus={focus} corridors={corridors} />;
   }, [map, frame, !lines.with]);
-  const taken = focus && label ? [labelSpan(frame, focus, label, 18)] : [];
   return (
     <>
       {contourNames}
-      <CurveLabels curves={curves} dots={dots} focus={focus} taken={taken} />
+      <Labels curves={curves} dots={dots} focus={focus} points={label} />
     </>
   );
 }
@@ -135,16 +145,14 @@ export function GuessHandle({ model, guess }: { model: ChartModel; guess: Guess 
   );
 }
 
-function Points({ model, keepsPoints }: Pick<ScatterProps, "model" | "keepsPoints">) {
+/** `children` go over the dots and under the handle. */
+function Points({ model, keepsPoints, children }: Omit<ScatterProps, "curves">) {
   const { scene, guess } = model;
   const { selected, view } = scene;
   const sizes = scene.layers.includes("sizes") ? model.analysis?.cooks_distances : null;
   const { width, isStatic } = useFrame();
   const usual = scene.x.length > 300 ? 2.5 : width < 400 ? 3.25 : 4.25;
-  const [x, y] = [scene.x[selected] ?? 0, scene.y[selected] ?? 0];
-  const label = selectedLabel(scene);
   const isGuessing = guess && model.areLinesHidden;
-  const radius = sizes ? Math.max(5, sizedRadius(sizes[selected])) : 7;
   return (
     <>
       <g class={sizes ? "sized" : undefined}>
@@ -158,17 +166,7 @@ function Points({ model, keepsPoints }: Pick<ScatterProps, "model" | "keepsPoint
           );
         })}
       </g>
-      {label && (
-        <Label
-          x={x}
-          y={y}
-          tone={isGuessing ? "ink" : "accent"}
-          gap={isGuessing ? 9 : radius + 11}
-          isRaised={isYesNo(scene)}
-        >
-          {label}
-        </Label>
-      )}
+      {children}
       {isGuessing ? (
         <GuessHandle model={model} guess={guess} />
       ) : (
@@ -176,7 +174,7 @@ function Points({ model, keepsPoints }: Pick<ScatterProps, "model" | "keepsPoint
           name={pointName(scene, selected)}
           points={scene}
           selected={selected}
-          radius={radius}
+          radius={selectedRadius(model)}
           isYesNo={isYesNo(scene)}
           onGrab={(index) => model.select(index)}
           onMove={(index, toX, toY) => model.move(index, toX, toY)}
@@ -245,8 +243,9 @@ export function Scatter({ model, curves = [], keepsPoints, children }: ScatterPr
         {guess?.line && <StraightLine line={guess.line} tone="ink" pattern="dotted" data-line="guess" />}
       </Shapes>
       {children}
-      <LineLabels model={model} extra={extra} />
-      <Points model={model} keepsPoints={keepsPoints} />
+      <Points model={model} keepsPoints={keepsPoints}>
+        <SceneLabels model={model} extra={extra} />
+      </Points>
     </Plot>
   );
 }

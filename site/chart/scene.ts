@@ -49,7 +49,7 @@ export const canDraw = (scene: Scene, layer: Layer): boolean =>
 export const defaultLayers = (data: { family: Family }): Layer[] =>
   isYesNo(data) ? ["without"] : ["map", "without"];
 
-export const viewAround = (data: SceneData): View => ({
+const viewAround = (data: SceneData): View => ({
   x: rangeAround(data.x, isYesNo(data) ? 0.2 : 0.1),
   y: rangeAround(isYesNo(data) ? [0, 1] : data.y, 0.18),
 });

@@ -6,6 +6,7 @@ import { EngineStatus, useEngineStatus } from "../engine/status";
 import { DownloadError } from "../network/transfer";
 import { EmbedFrame } from "../share/embedded";
 import { useNearViewport } from "../ui/near-viewport";
+import { Problem } from "../ui/problem";
 import { LiveChart, type LiveChartProps } from "./live-chart";
 import "./embed.css";
 
@@ -19,17 +20,6 @@ export interface EmbedSource {
 }
 
 type EmbedProps = { source: EmbedSource } & Omit<LiveChartProps, "state">;
-
-const Problem = ({ text, onRetry }: { text: string; onRetry?: () => void }) => (
-  <p class="problem embed-problem" role="alert">
-    {text}
-    {onRetry && (
-      <button type="button" onClick={onRetry}>
-        Retry
-      </button>
-    )}
-  </p>
-);
 
 function Waiting({ onNear }: { onNear(): void }) {
   const place = useRef<HTMLDivElement>(null);
@@ -48,8 +38,15 @@ function Loaded({ source, ...chart }: EmbedProps) {
   function load(cache?: RequestCache): void {
     setContent(undefined);
     source.load(cache).then(setContent, (error) => {
-      const retry = error instanceof DownloadError ? () => load("reload") : undefined;
-      setContent(<Problem text={error.message} onRetry={retry} />);
+      setContent(
+        <Problem error={error}>
+          {error instanceof DownloadError && (
+            <button type="button" onClick={() => load("reload")}>
+              Retry
+            </button>
+          )}
+        </Problem>,
+      );
     });
   }
   useEffect(() => {
@@ -63,7 +60,7 @@ export function Embed(props: EmbedProps) {
   const { theme, problem } = props.look;
   return (
     <EmbedFrame theme={theme}>
-      {problem && <Problem text={problem} />}
+      {problem && <Problem error={new Error(problem)} />}
       <Loaded key={props.source.key} {...props} />
     </EmbedFrame>
   );

@@ -46,7 +46,10 @@ function suggestFormula(error: Error): never {
 function tableSource(
   key: string,
   lookup: Lookup,
-  read: (model: { formula: string | null; family: Family }, cache?: RequestCache) => Promise<SceneData>,
+  read: (
+    model: { formula: string | null; family: Family; credit?: string },
+    cache?: RequestCache,
+  ) => Promise<SceneData>,
 ): EmbedSource {
   const [formula, family] = [lookup("formula"), lookup("family")];
   const given = Object.entries(TEXT_SETTINGS).map(([field, setting]) => [field, lookup(setting)] as const);
@@ -55,10 +58,11 @@ function tableSource(
     key: JSON.stringify([key, formula, family, given]),
     needsPython: true,
     async load(cache) {
-      const data = await read({ formula, family: familyOf(family) }, cache).catch(suggestFormula);
-      // Python's account of guesses and left-out rows stays, whatever the credit.
-      const scene = sceneOf({ ...data, ...labels, credit: `${credit ?? ""} ${data.credit}`.trim() });
-      return { scene, areLinesHidden: false };
+      const data = await read(
+        { formula, family: familyOf(family), credit: credit ?? undefined },
+        cache,
+      ).catch(suggestFormula);
+      return { scene: sceneOf({ ...data, ...labels }), areLinesHidden: false };
     },
   };
 }

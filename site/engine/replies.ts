@@ -25,6 +25,15 @@ export function detailsOf<Type extends keyof Errors>(error: unknown, type: Type)
   return error instanceof EngineError && error.details.type === type ? (error.details as Errors[Type]) : null;
 }
 
+/** The faulty part of a formula or a rule. */
+export type Mistake = Errors["FormulaError"];
+
+/** An error's message, apart from the mistake that a terminal shows by underlining. */
+export function explained(error: Error): { text: string; mistake?: Mistake } {
+  const mistake = detailsOf(error, "FormulaError");
+  return mistake ? { text: mistake.problem, mistake } : { text: error.message };
+}
+
 export function isCancelled(error: unknown): boolean {
   return error instanceof EngineError && error.kind === "cancelled";
 }

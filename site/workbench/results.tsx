@@ -17,7 +17,7 @@ import { Picture } from "./views/picture";
 
 /** What the verdict is about, or else the most influential row. Of several rows, the first has a record to show. */
 function firstPick({ verdict, ranked }: Fitted): Selection {
-  const selection = verdict.others.find(({ kind }) => kind === verdict.cause)?.picks[0]?.selection;
+  const selection = verdict?.others.find(({ kind }) => kind === verdict.cause)?.picks[0]?.selection;
   if (selection && !("rows" in selection)) return selection;
   return { rows: (selection?.rows ?? ranked.map(({ row }) => row)).slice(0, 1) };
 }
@@ -28,11 +28,11 @@ function Layout({ picture, inspector }: { picture: ShownPicture | null; inspecto
   const verdict = useVerdict();
   return (
     <div class={`results ${work.selection ? "has-pick" : ""}`} aria-busy={!work.isCurrent || !!opener.name}>
-      <div id="stage" class="stage" data-outcome={verdict.outcome}>
+      <div id="stage" class="stage" data-outcome={verdict?.outcome}>
         <VerdictHead verdict={verdict} />
         <div class="lead">
-          <Picture picture={picture ?? verdict.opening.picture} />
-          <NextStep verdict={verdict} />
+          <Picture picture={picture ?? verdict?.opening.picture ?? null} />
+          {verdict && <NextStep verdict={verdict} />}
         </div>
         <Ranked verdict={verdict} />
       </div>
@@ -42,7 +42,7 @@ function Layout({ picture, inspector }: { picture: ShownPicture | null; inspecto
         <Decisions />
         <Panels verdict={verdict} />
       </div>
-      <Announcement text={verdict.opening.headline} />
+      <Announcement text={verdict?.opening.headline ?? ""} />
     </div>
   );
 }

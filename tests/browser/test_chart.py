@@ -296,3 +296,13 @@ def test_the_preview_is_within_a_pixel_and_python_takes_over_without_a_jump(new_
     page.unroute_all()
     assert_readouts_are_right(chart)
     assert drawn() == pytest.approx(ends, abs=1)
+
+
+def test_a_wider_table_asks_which_two_columns_to_plot(chart):
+    chart.paste("age\tbody mass\theight\n30\t61\t160\n41\t75\t172\n52\t70\t181\n47\t90\t185")
+    chart.root.get_by_label("Column for x").select_option("height")
+    chart.root.get_by_label("Column for y").select_option("body mass")
+    chart.press("Plot them")
+    expect(chart.root.locator("[data-point]")).to_have_count(4)
+    x, y, _ = chart.points()
+    assert (list(x), list(y)) == ([160, 172, 181, 185], [61, 75, 70, 90])

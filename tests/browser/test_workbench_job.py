@@ -264,7 +264,7 @@ def test_a_mistaken_formula_is_underlined_and_can_be_mended(bench):
     bench.open(HILLS, "time ~ dist")
     bench.fit("time ~ climbb")
     expect(bench.alert).to_contain_text("Did you mean")
-    expect(bench.alert.locator("pre")).to_contain_text("^^^^^^")
+    expect(bench.alert.locator("mark")).to_have_text("climbb")
     expect(bench.formula).to_have_value("time ~ climbb")
     expect(bench.alert).to_contain_text("still those of time ~ dist")
     bench.expect_top(11)

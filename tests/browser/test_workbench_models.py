@@ -215,3 +215,29 @@ def test_on_a_phone_a_slip_is_mended_in_three_taps_and_a_reason(new_page, site, 
     with page.expect_download():
         bench.button("Export the analysis").tap()
     expect(page.locator("[data-unexported]")).to_be_hidden()
+
+
+def test_a_mistake_is_marked_in_a_formula_that_is_seen_whole(bench):
+    bench.open(("y.csv", "y,😀,x\n1,2,3\n2,1,5\n4,4,4\n3,7,9\n8,2,2\n"), "y ~ x")
+    bench.fit(f"y ~ `😀` + {'x + ' * 40}wieght + x")
+    expect(bench.alert.locator("mark")).to_have_text("wieght")
+    expect(bench.alert).to_contain_text("still those of y ~ x")
+    assert bench.formula.evaluate("(field) => field.scrollHeight <= field.clientHeight")
+
+
+def test_a_large_files_rows_do_not_wait_for_its_verdict(bench, tmp_path):
+    x = np.arange(3000) % 50
+    y = np.where(np.arange(3000) == 99, 9000, 2 * x + np.arange(3000) % 7)
+    pd.DataFrame({"x": x, "y": y, "notes": "n" * 3500}).to_csv(tmp_path / "wide.csv", index=False)
+    bench.choose(tmp_path / "wide.csv")
+    expect(bench.page.locator(".offer")).to_be_visible()
+    bench.page.evaluate("""() => new MutationObserver((_, watcher) => {
+      if (!document.querySelector("[data-row]")) return;
+      window.hadVerdict = !!document.querySelector("[data-finding=verdict]");
+      watcher.disconnect();
+    }).observe(document, { subtree: true, childList: true })""")
+    bench.fit("y ~ x")
+    bench.expect_top(100)
+    expect(bench.page.locator('[data-finding="verdict"]')).to_be_visible()
+    expect(bench.main_figure.locator("svg").first).to_be_visible()
+    assert bench.page.evaluate("hadVerdict") is False

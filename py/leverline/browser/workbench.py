@@ -48,6 +48,7 @@ _session = Session(report_progress)
 class Consequence:
     text: str
     table: View
+    ends_in_words: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ def example(name: str) -> bytes:
 
 def warm_up() -> None:
     """Import, while the visitor looks for a file, what reading and fitting it will need."""
-    fit_formula(datasets.CATALOGUE["hills"].formula, datasets.load("hills")).findings(stage="quick")
+    table = datasets.load("hills")
+    files.overview(table, is_whole=False)
+    fit_formula(datasets.CATALOGUE["hills"].formula, table).findings(stage="quick")
 
 
 def mount(path: Upload) -> files.Mounted:
@@ -89,8 +92,8 @@ def check_rule(path: str, reading: ReadOptions, rule: str) -> None:
     check_constants(rule, _session.table(path, reading), reading)
 
 
-def analyse(path: str, analysis: Document) -> Results:
-    return results(_session.evaluation(path, analysis))
+def analyse(path: str, analysis: Document, with_verdict: bool = True) -> Results:
+    return results(_session.evaluation(path, analysis), with_verdict=with_verdict)
 
 
 def full_verdict(path: str, analysis: Document) -> ShownVerdict:
@@ -194,7 +197,12 @@ def decide(path: str, analysis: Document, choices: list[DecisionRequest]) -> lis
 
 def both_ways(path: str, analysis: Document) -> Consequence:
     outcome = _session.evaluation(path, analysis).outcome
-    return Consequence(outcome.movement, both_ways_view(outcome))
+    table = both_ways_view(outcome)
+    if not table.rows or any(row[-1] for row in table.rows):
+        return Consequence(outcome.movement, table, ends_in_words=True)
+    # No sign or significance changes, so the column that would say so is empty.
+    narrower = replace(table, header=table.header[:-1], rows=[row[:-1] for row in table.rows])
+    return Consequence(outcome.movement, narrower)
 
 
 def holdout(path: str, analysis: Document) -> Consequence:

@@ -119,6 +119,13 @@ def scene_of(
     return with_dates(replace(scene, credit=" ".join([*notes, scene.credit]).strip()), table)
 
 
+def credited(scene: SceneData, credit: str) -> SceneData:
+    """The author's credit, and after it the account of guesses and left-out rows."""
+    credit = credit.strip()
+    stop = "." if credit and scene.credit and credit[-1] not in ".!?" else ""
+    return replace(scene, credit=f"{credit}{stop} {scene.credit}".strip())
+
+
 def _for_chart(note: Note) -> str:
     """A remedy takes a control that only the workbench has."""
     return f"{note.text.removesuffix('.')} in the workbench." if note.remedy else note.text
@@ -145,6 +152,8 @@ def chart_design(table: Table, formula: str, family: Family | None = "gaussian")
         )
     design = build_design(formula, table, takes_events=family != "gaussian")
     predictors = [name for name in design.coding.columns if name != INTERCEPT]
+    if len(predictors) > 1 and len(design.terms.keys() - {INTERCEPT}) == 1:
+        raise ModelError(f"In {formula}, x is a category or a curve. A chart needs a plain number.")
     if len(predictors) != 1 or not design.has_intercept:
         raise ModelError(f"A chart shows one predictor and an intercept, as in y ~ x, not {formula}.")
     if design.absorbed or design.instruments or design.offset is not None or design.weights is not None:

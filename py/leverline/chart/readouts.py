@@ -67,6 +67,8 @@ def _against_threshold(value: float, decimals: int, limit: float, note: str) -> 
     if not math.isfinite(limit):
         return Readout(value, _decimals(value, decimals))
     share = min(abs(value) / limit, _LARGEST_SHARE)
+    # Among many points, the threshold of leverage is itself small.
+    decimals = max(decimals, 1 - math.floor(math.log10(limit)))
     return Readout(value, _decimals(value, decimals), note.format(f"{limit:.3g}"), share)
 
 

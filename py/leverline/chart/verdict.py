@@ -125,7 +125,7 @@ def judge_guess(fit: SceneFit, intercept: float, slope: float) -> str | None:
         return None
     residuals = fit.y - with_intercept(fit.x) @ np.array([intercept, slope])
     rss = float(residuals @ residuals)
-    ratio = "" if best.is_exact else f", {words.number(rss / best.rss)} times the least possible"
+    ratio = "" if best.is_exact else f", which is {words.number(rss / best.rss)} times the least possible"
     return (
         f"Your slope is {words.number(slope)}; least squares chose {words.number(best.coefficients[1])}. "
         f"Your squared misses add up to {words.number(rss)}{ratio}."

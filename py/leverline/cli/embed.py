@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from typing import Any
 
 from leverline.cli.reading import add_reading_options, open_table
@@ -24,7 +23,7 @@ def register(subparsers: Any) -> None:
     )
     parser.set_defaults(run=run)
     add = parser.add_argument
-    add("file", metavar="FILE", help="CSV, TSV, gzip, zip, xlsx, xls or ods; - is standard input")
+    add("file", metavar="FILE", help="the data, in any format that `check` reads; - is standard input")
     add("formula", metavar="FORMULA", help='with one predictor: "price ~ log(miles)"')
     add(
         "--family",
@@ -42,7 +41,7 @@ def register(subparsers: Any) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from leverline.chart.data import chart_design, plotted, with_dates
+    from leverline.chart.data import chart_design, credited, plotted, with_dates
     from leverline.chart.sharing import site_folder, snippet
 
     site = site_folder(options.site) if options.site else ""
@@ -53,8 +52,7 @@ def run(options: argparse.Namespace) -> None:
         names = table[options.id] if options.id else None
         scene = plotted(design, options.title or options.formula, names, options.family)
     scene = with_dates(scene, table)
-    credited = replace(scene, credit=f"{options.credit} {scene.credit}".strip())
-    print(snippet(options.kind, credited, site=site, theme=options.theme), flush=True)
+    print(snippet(options.kind, credited(scene, options.credit), site=site, theme=options.theme), flush=True)
 
     guesses = [note.text for note in table.notes_on(design.formula.columns) if note.needs_attention]
     contents = f"This contains the data of {len(scene.x):,} points: whoever sees it can read them."

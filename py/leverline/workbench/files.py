@@ -9,7 +9,7 @@ from leverline.formula.tokens import quote_name
 from leverline.tables.limits import FILE_SIZE
 from leverline.tables.preview import Preview, preview
 from leverline.tables.table import Table
-from leverline.workbench.first_model import family_for, first_formula, first_id_column
+from leverline.workbench.first_model import family_for, first_formula, first_id_column, groupings
 from leverline.workbench.record import shortened
 
 _KEY_BYTES = 2 << 20
@@ -26,12 +26,16 @@ class Mounted:
 
 @dataclass(frozen=True)
 class Overview:
-    """`families` has those columns, as a formula spells them, that call for another than least squares."""
+    """`families` has those columns, as a formula spells them, that call for another than least squares.
+
+    `groupings` are the columns that could sort the rows into groups.
+    """
 
     preview: Preview
     formula: str
     families: dict[str, str]
     id_column: str | None
+    groupings: list[str]
 
 
 def mounted(path: str) -> Mounted:
@@ -54,6 +58,13 @@ def overview(table: Table, *, is_whole: bool) -> Overview:
     sample = table if start is table.source else Table(start)
     seen = replace(preview(sample, _SAMPLE_ROWS, is_whole=True), is_complete=sample is table)
     cells = [[shortened(cell, 40) for cell in cells] for cells in seen.records]
-    families = {quote_name(column.name): family_for(column) for column in sample.load(sample.source.names)}
+    columns = sample.load(sample.source.names)
+    families = {quote_name(column.name): family_for(column) for column in columns}
     others = {name: family for name, family in families.items() if family != "gaussian"}
-    return Overview(replace(seen, records=cells), first_formula(seen), others, first_id_column(seen))
+    return Overview(
+        replace(seen, records=cells),
+        first_formula(seen),
+        others,
+        first_id_column(seen),
+        groupings(seen, columns),
+    )

@@ -1,4 +1,4 @@
-"""A first model for a table: its formula, and the family that suits each column as a response."""
+"""A first model for a table: its formula, the family that suits each column as a response, and its groups."""
 
 import re
 
@@ -13,6 +13,10 @@ _OUTCOMES = {"y", "outcome", "response", "target", "price", "cost", "sales", "re
 _EVENTS = {"died", "death", "survived", "churn", "churned", "default", "admit", "admitted", "success"}
 _COUNTS = {"count", "counts", "visits", "cases", "deaths", "events", "claims", "accidents", "infections"}
 _LABELS = {"id", "index", "unnamed", "row", "rownames", "zip", "postcode"}
+# Under these names alone, numbers are codes for the units of a panel or a trial.
+_UNITS = {"country", "state", "county", "district", "firm", "school", "hospital", "site", "centre", "center"}
+_UNITS |= {"patient", "subject", "participant", "household", "cluster", "fips"}
+_TREATMENTS = {"treatment", "treat", "treated", "trt", "rx", "arm", "intervention"}
 _MOST_PREDICTORS = 3
 _MOST_LEVELS = 12
 _LONGEST_ID = 60
@@ -49,6 +53,8 @@ def first_formula(seen: Preview) -> str:
     groups = [column for column in filled if column.distinct <= most_levels and column is not response]
     counters = [column for column in seen.columns if column.kind == "number" and column is not response]
     room = min(_MOST_PREDICTORS, max(seen.n_rows // 8, 1))
+    treatment = [column for column in groups if _TREATMENTS & _words_of(column.name)][:1]
+    others = treatment + [column for column in others if column not in treatment]
     predictors = others[:room] or groups[:1] or counters[:1]
     return f"{quote_name(response.name)} ~ {' + '.join(quote_name(each.name) for each in predictors) or 1}"
 
@@ -72,12 +78,24 @@ def _is_yes_or_no(column: ColumnPreview) -> bool:
 
 
 def first_id_column(seen: Preview) -> str | None:
-    """The first column of short text that tells all rows apart."""
+    """The first column of short text that tells all rows apart. An address is no name."""
     for place, column in enumerate(seen.columns):
-        is_short = all(len(record[place]) <= _LONGEST_ID for record in seen.records)
-        if column.kind == "category" and column.distinct == seen.n_rows and is_short:
+        cells = [record[place] for record in seen.records]
+        is_name = all(len(cell) <= _LONGEST_ID and "://" not in cell for cell in cells)
+        if column.kind == "category" and column.distinct == seen.n_rows and is_name:
             return column.name
     return None
+
+
+def groupings(seen: Preview, columns: list[Column]) -> list[str]:
+    """Columns whose values recur, text first. Measurements that happen to tie make no groups."""
+    found = [
+        summary
+        for summary, column in zip(seen.columns, columns, strict=True)
+        if 1 < summary.distinct < seen.n_rows
+        and (summary.distinct <= _MOST_LEVELS or column.kind != "number" or not (column.values % 1 > 0).any())
+    ]
+    return [summary.name for summary in sorted(found, key=lambda summary: summary.kind != "category")]
 
 
 def _words_of(name: str) -> set[str]:
@@ -90,4 +108,5 @@ def _is_label(column: ColumnPreview, n_rows: int) -> bool:
         (0, n_rows - 1),
         (1, n_rows),
     )
-    return bool(_LABELS & _words_of(column.name)) or (counts_rows and n_rows > 30)
+    is_code = column.kind == "number" and column.name.lower() in _UNITS
+    return bool(_LABELS & _words_of(column.name)) or is_code or (counts_rows and n_rows > 30)

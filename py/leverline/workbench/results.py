@@ -95,7 +95,7 @@ class Results:
     levels: Mapping[str, Sequence[str]]
     groupings: Sequence[str]
     slope_kinds: Sequence[str]
-    verdict: ShownVerdict
+    verdict: ShownVerdict | None
     ranked: list[RankedRow]
     ledger: RowLedger
     notes: Sequence[Note]
@@ -105,8 +105,8 @@ class Results:
     changes_data: bool
 
 
-def results(now: Evaluation) -> Results:
-    """Nothing here is slow."""
+def results(now: Evaluation, *, with_verdict: bool) -> Results:
+    """The verdict tries remedies, which on a large table takes longer than all the rest."""
     outcome, fit, decided = now.outcome, now.outcome.after, now.outcome.decided
     design = fit.design
     named = [groups.name for groups in (*design.clusters, *design.absorbed)]
@@ -126,7 +126,7 @@ def results(now: Evaluation) -> Results:
         },
         groupings=list(dict.fromkeys(name for name in named if name in outcome.table.names)),
         slope_kinds=slope_kinds(fit, now.question.index),
-        verdict=verdict(now, "quick"),
+        verdict=verdict(now, "quick") if with_verdict else None,
         ranked=ranked(outcome),
         ledger=outcome.ledger,
         notes=outcome.table.notes_on(fit.design.formula.columns),

@@ -17,6 +17,8 @@ from leverline.models.catalogue import choose_model
 from leverline.models.protocol import Fitted
 from leverline.workbench.record import shortened, status
 
+_RATIO_RESOLUTION = 0.05
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -81,7 +83,10 @@ def measure_of_coefficient(fit: Fitted, index: int) -> Measure:
 def in_its_measure(fit: Fitted, index: int, estimate: float) -> str:
     if math.isnan(estimate):
         return "none"
-    return words.ratio(estimate) if _ratio(fit, index) else words.number(estimate, 4)
+    if not _ratio(fit, index):
+        return words.number(estimate, 4)
+    # The whole column takes its digits from the one ratio that it is compared with.
+    return words.ratio(estimate, min(abs(fit.coefficients[index]), _RATIO_RESOLUTION))
 
 
 def _ratio(fit: Fitted, index: int) -> str | None:

@@ -19,7 +19,7 @@ function Consequence({
       <h3>{title}</h3>
       <Awaiting query={query}>{`${task}…`}</Awaiting>
       {value && <p>{value.text}</p>}
-      {!!value?.table.rows.length && <PlainTable table={value.table} />}
+      {!!value?.table.rows.length && <PlainTable table={value.table} endsInWords={value.ends_in_words} />}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { DisplayView } from "../../engine/generated";
 import { pageAddress } from "../../location/addresses";
 import { useNearViewport } from "../../ui/near-viewport";
+import { Problem } from "../../ui/problem";
 import { type Query, useShown } from "../state/use-query";
 
 export function Section(props: {
@@ -58,7 +59,7 @@ export function Awaiting({ query, children }: { query: Query<unknown>; children?
   const { work } = useShown();
   const { error, value } = query;
   if (!error) return value === undefined && children ? <p class="note">{children}</p> : null;
-  if (error.kind === "user" || error.kind === "bug") return <p class="problem">{error.message}</p>;
+  if (error.kind === "user" || error.kind === "bug") return <Problem error={error} />;
   return (
     <p class="note row">
       {error.kind === "crashed" ? error.message : "Stopped."}
@@ -88,9 +89,16 @@ function stacked(text: string): ComponentChildren {
   );
 }
 
-/** `terms` maps a heading to its place in the lesson. */
-export function PlainTable({ table, terms = {} }: { table: DisplayView; terms?: Record<string, string> }) {
-  const align = (index: number) => (table.header[index] === "Changes" ? "remark" : "numeric");
+interface PlainTableProps {
+  table: DisplayView;
+  /** By heading, its place in the lesson. */
+  terms?: Record<string, string>;
+  /** Whether the last column holds words rather than numbers. */
+  endsInWords?: boolean;
+}
+
+export function PlainTable({ table, terms = {}, endsInWords }: PlainTableProps) {
+  const align = (index: number) => (endsInWords && index === table.header.length - 1 ? "remark" : "numeric");
   return (
     <>
       <Scrolling label={table.title}>
@@ -158,7 +166,6 @@ export function Select({ label, value, options, onChange, isLabelHidden }: Selec
 
 /** For text that is code: nothing may correct or capitalise it. */
 export const VERBATIM = {
-  type: "text",
   autocomplete: "off",
   autocapitalize: "off",
   autocorrect: "off",

@@ -1,9 +1,9 @@
 /** Choosing what to do about some rows, and saying why. */
 
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useState } from "preact/hooks";
-import type { EngineError } from "../../engine/client";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ACTIONS, type DecisionRequest, type Slip } from "../../engine/generated";
+import { Problem } from "../../ui/problem";
 import { useQuery, useShown } from "../state/use-query";
 import { Select, Submit, VERBATIM } from "./common";
 
@@ -41,18 +41,23 @@ export function ReasonForm({ choices, hint, submit, placing, onDone, onCancel, c
   const undone = conflicts.isStale ? [] : (conflicts.value ?? []);
   // A tick is consent to undo those decisions alone.
   useLayoutEffect(() => setTicked(false), [JSON.stringify(targets), analysis.decisions]);
-  const [problem, setProblem] = useState("");
+  const [problem, setProblem] = useState<Error>();
+  const form = useRef<HTMLFormElement>(null);
+  // On a phone the message would push the buttons out of the sheet.
+  useLayoutEffect(() => {
+    if (problem) form.current?.scrollIntoView({ block: "nearest" });
+  }, [problem]);
   const [isSending, setSending] = useState(false);
   const earlier = useId();
   async function send() {
     if (isSending) return;
     setSending(true);
     const chosen = choices(reason.trim()).map((choice) => ({ ...choice, overrides: isTicked }));
-    await work.decide(chosen, placing).then(onDone, (error: EngineError) => setProblem(error.message));
+    await work.decide(chosen, placing).then(onDone, setProblem);
     setSending(false);
   }
   return (
-    <form class="decision-form">
+    <form ref={form} class="decision-form">
       {children}
       <label class="field">
         <span>Reason</span>
@@ -81,11 +86,7 @@ export function ReasonForm({ choices, hint, submit, placing, onDone, onCancel, c
           </span>
         </label>
       )}
-      {problem && (
-        <p class="problem" role="alert">
-          {problem}
-        </p>
-      )}
+      {problem && <Problem error={problem} />}
       <div class="row">
         <Submit isPrimary onSubmit={send}>
           {submit}
@@ -114,7 +115,9 @@ export function Decide({ target, likeliest, slip, onDecided }: DecideProps) {
   const column = chosenColumn ?? likeliest ?? results.columns[0] ?? "";
   // A number, unlike its text, means the same whatever the file's decimal mark.
   const value = typed ?? (slip?.column === column ? slip.value : "");
-  const names = new Set([...results.columns, ...work.overview.preview.columns.map(({ name }) => name)]);
+  const { columns } = work.overview.preview;
+  const names = new Set([...results.columns, ...columns.map(({ name }) => name)]);
+  const levels = useId();
   const isEdit = action === "correct" || action === "missing";
   useLayoutEffect(() => {
     const form = document.getElementById(group)?.nextElementSibling;
@@ -162,11 +165,19 @@ export function Decide({ target, likeliest, slip, onDecided }: DecideProps) {
               <input
                 {...VERBATIM}
                 required
+                list={levels}
                 value={value}
                 onInput={(event) => setValue(event.currentTarget.value)}
               />
             </label>
           )}
+          <datalist id={levels}>
+            {columns
+              .find(({ name }) => name === column)
+              ?.levels.map((level) => (
+                <option key={level} value={level} />
+              ))}
+          </datalist>
         </ReasonForm>
       )}
     </>

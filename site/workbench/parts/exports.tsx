@@ -82,7 +82,8 @@ const FOR_A_PAPER = [
 
 const EXPORTS = [...OF_THE_WORK, ...FOR_A_PAPER];
 
-export const stemOf = (file: File): string => file.name.replace(/(\.\w{1,4})?(\.gz)?$/i, "") || "data";
+export const stemOf = (file: File): string =>
+  file.name.replace(/(\.\w{1,4}|\.parquet)?(\.gz)?$/i, "") || "data";
 
 function useExport(work: Work): [save: (kind: ExportKind) => void, problem: string] {
   const [problem, setProblem] = useState("");

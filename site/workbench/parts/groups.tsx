@@ -7,14 +7,13 @@ import { LinkedFigure } from "../views/linked-figure";
 import { Awaiting, Scrolling, Select } from "./common";
 import { Effect, EffectHeading, WithAll } from "./effect";
 
-/** The model's own clusters and absorbed factors first, then any column whose values recur. */
-export function groupingColumns({ work, results }: Shown): string[] {
-  const { columns, n_rows } = work.overview.preview;
-  const recurring = columns
-    .filter(({ name, distinct }) => distinct > 1 && distinct < n_rows && name !== results.columns[0])
-    .sort((a, b) => Number(b.kind === "category") - Number(a.kind === "category"));
-  return [...new Set([...results.groupings, ...recurring.map(({ name }) => name)])];
-}
+/** The model's own clusters and absorbed factors come first. */
+export const groupingColumns = ({ work, results }: Shown): string[] => [
+  ...new Set([
+    ...results.groupings,
+    ...work.overview.groupings.filter((name) => name !== results.columns[0]),
+  ]),
+];
 
 export const useGroups = (by?: string) =>
   useQuery("groups", by ? { by } : null, { urgency: "soon", task: "Leaving out each group" });
@@ -83,7 +82,7 @@ export function Groups() {
   const by = columns.includes(chosen) ? chosen : results.groupings[0];
   const isTerm = results.terms.includes(results.question);
   const query = useGroups(isTerm ? undefined : by);
-  if (!columns.length) return <p class="note">No column has a value twice, so this table has no groups.</p>;
+  if (!columns.length) return <p class="note">No column sorts the rows into groups.</p>;
   if (isTerm) return <p class="note">Groups are ranked by one coefficient. Choose one above the verdict.</p>;
   return (
     <>

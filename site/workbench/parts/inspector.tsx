@@ -107,7 +107,7 @@ function Details({ found, onDecided }: { found: Inspection; onDecided(): void })
           )}
         </ul>
       )}
-      {results.verdict.outcome === "model" && <p class="note">Mend the model before you judge any row.</p>}
+      {results.verdict?.outcome === "model" && <p class="note">Mend the model before you judge any row.</p>}
       {target && count > 0 && (
         <Decide
           key={JSON.stringify(target)}

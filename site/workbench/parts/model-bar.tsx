@@ -45,8 +45,9 @@ export function FileBar({ onOpen }: { onOpen(): void }) {
 export function FormulaBar() {
   const session = useSession();
   const { work, opener, draft } = session;
-  const field = useRef<HTMLInputElement>(null);
+  const field = useRef<HTMLTextAreaElement>(null);
   const formula = draft ?? (opener.name ? "" : (work?.analysis.formula ?? ""));
+  const fit = () => session.fit(field.current?.value ?? "");
   // The first model may arrive just as typing starts, and the typing must then replace it.
   useLayoutEffect(() => {
     if (draft === null && document.activeElement === field.current) field.current?.select();
@@ -54,20 +55,25 @@ export function FormulaBar() {
   return (
     <form class="formula-bar">
       <label for="formula">Formula</label>
-      <input
-        {...VERBATIM}
-        ref={field}
-        id="formula"
-        data-formula
-        enterkeyhint="go"
-        placeholder="outcome ~ predictor + predictor"
-        value={formula}
-        onInput={(event) => session.type(event.currentTarget.value)}
-      />
-      <Submit
-        isPrimary={draft !== null || !work?.shown}
-        onSubmit={() => session.fit(field.current?.value ?? "")}
-      >
+      <div class="growing" data-text={formula}>
+        <textarea
+          {...VERBATIM}
+          ref={field}
+          id="formula"
+          data-formula
+          rows={1}
+          enterkeyhint="go"
+          placeholder="outcome ~ predictor"
+          value={formula}
+          onInput={(event) => session.type(event.currentTarget.value.replace(/\s*\n\s*/g, " "))}
+          onKeyDown={(event) => {
+            if (event.key !== "Enter" || event.isComposing) return;
+            event.preventDefault();
+            fit();
+          }}
+        />
+      </div>
+      <Submit isPrimary={draft !== null || !work?.shown} onSubmit={fit}>
         Fit
       </Submit>
     </form>

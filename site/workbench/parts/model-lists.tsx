@@ -52,7 +52,7 @@ export interface ModelProps {
 export const columnNames = (work: Work, kind?: string): string[] =>
   work.overview.preview.columns.filter((one) => !kind || one.kind === kind).map(({ name }) => name);
 
-export const unquoted = (label: string): string => label.replaceAll("`", "");
+const unquoted = (label: string): string => label.replaceAll("`", "");
 
 /** Entries of the formula, each with a cross that takes it out. */
 export function Chips({ work, labels }: { work: Work; labels: string[] }) {

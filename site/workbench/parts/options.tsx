@@ -10,7 +10,7 @@ import { Adder, Chips, columnNames, type ModelProps } from "./model-lists";
 
 const NONE = ["", "None"] as const;
 
-export const clustersOf = ({ analysis }: Work): string[] => [analysis.cluster ?? []].flat();
+const clustersOf = ({ analysis }: Work): string[] => [analysis.cluster ?? []].flat();
 
 function Part({ name, hint, children }: { name: string; hint: string; children: ComponentChildren }) {
   return (

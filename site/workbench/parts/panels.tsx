@@ -12,11 +12,11 @@ import { Fits } from "./fits";
 import { Groups } from "./groups";
 import { Tabs } from "./tabs";
 
-export function Panels({ verdict }: { verdict: FullVerdict }) {
+export function Panels({ verdict }: { verdict: FullVerdict | null }) {
   const { work } = useShown();
   const content = {
-    findings: <Findings verdict={verdict} />,
-    figures: <Figures marked={verdict.opening.picture?.rows} />,
+    findings: verdict && <Findings verdict={verdict} />,
+    figures: <Figures marked={verdict?.opening.picture?.rows} />,
     proof: <ProofPanel />,
     groups: <Groups />,
     coefficients: <Fits />,
@@ -24,7 +24,7 @@ export function Panels({ verdict }: { verdict: FullVerdict }) {
     rows: <AllRows />,
     export: <Exports />,
   };
-  const open = verdict.others.filter((one) => one.is_open && one !== verdict.lead);
+  const open = verdict?.others.filter((one) => one.is_open && one !== verdict.lead) ?? [];
   return (
     <div id="panels">
       <Tabs work={work} counts={{ findings: open.length }} />

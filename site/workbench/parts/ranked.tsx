@@ -8,10 +8,10 @@ import { GroupTable, useGroups } from "./groups";
 const LEADING_GROUPS = 3;
 const ROWS_BELOW_GROUPS = 5;
 
-export function Ranked({ verdict }: { verdict: FullVerdict }) {
+export function Ranked({ verdict }: { verdict: FullVerdict | null }) {
   const { work, results, picked, pick } = useShown();
   const { opener } = useSession();
-  const subject = verdict.lead?.picks[0]?.selection;
+  const subject = verdict?.lead?.picks[0]?.selection;
   const by = subject && "by" in subject ? subject.by : undefined;
   const groups = useGroups(by).value;
   const rows = "rows" in picked ? picked.rows : [];

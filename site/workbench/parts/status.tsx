@@ -2,6 +2,7 @@
 import { useEffect, useRef } from "preact/hooks";
 import { useEngineStatus } from "../../engine/status";
 import { useObserved } from "../../state/use-observed";
+import { MarkedMistake } from "../../ui/problem";
 import type { Notice, Topic } from "../state/notices";
 import { useSession } from "../state/use-query";
 import { ExportAnalysis } from "./exports";
@@ -18,8 +19,6 @@ function Posted({ topic, notice }: { topic: Topic; notice: Notice }) {
   useEffect(() => {
     if (notice.isProblem) element.current?.scrollIntoView({ block: "nearest" });
   }, [notice.text]);
-  // A formula's mistake comes with two indented lines: the text, and carets under the fault.
-  const [text, quoted, after] = notice.text.split(/\n( {2}.*\n +\^+)\n?/);
   return (
     <div
       ref={element}
@@ -27,9 +26,9 @@ function Posted({ topic, notice }: { topic: Topic; notice: Notice }) {
       role={notice.isProblem ? "alert" : "status"}
     >
       <div>
-        {text}
-        {quoted && <pre>{quoted}</pre>}
-        {after}
+        {notice.text}
+        {notice.mistake && <MarkedMistake {...notice.mistake} />}
+        {notice.consequence && <div>{notice.consequence}</div>}
       </div>
       <span class="row">
         {notice.remedies?.map(({ label, run }) => (

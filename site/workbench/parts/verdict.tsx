@@ -36,9 +36,9 @@ function Movement() {
   );
 }
 
-export function VerdictHead({ verdict }: { verdict: FullVerdict }) {
+export function VerdictHead({ verdict }: { verdict: FullVerdict | null }) {
   const { analysis, results } = useShown();
-  const model = verdict.others.find(({ kind }) => kind === "model");
+  const model = verdict?.others.find(({ kind }) => kind === "model");
   const decided = analysis.decisions.length;
   return (
     <header class="verdict-head">
@@ -49,7 +49,11 @@ export function VerdictHead({ verdict }: { verdict: FullVerdict }) {
           {decided > 0 && `, after ${counted(decided, "decision")}`}
         </span>
       </div>
-      <h2 data-finding="verdict">{verdict.opening.headline}</h2>
+      {verdict ? (
+        <h2 data-finding="verdict">{verdict.opening.headline}</h2>
+      ) : (
+        <h2 class="pending">The verdict follows once the model has been checked.</h2>
+      )}
       <p data-finding="model">{model && unbroken(`${model.headline} ${model.body}`)}</p>
       {results.changes_data && <Movement />}
       {results.cautions.map((text) => (

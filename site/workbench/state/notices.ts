@@ -1,3 +1,4 @@
+import { explained, type Mistake } from "../../engine/replies";
 import { Observable } from "../../state/observable";
 
 export interface Remedy {
@@ -7,6 +8,9 @@ export interface Remedy {
 
 export interface Notice {
   text: string;
+  mistake?: Mistake;
+  /** What it means for the work on show. */
+  consequence?: string;
   isProblem?: boolean;
   remedies?: Remedy[];
   onDismiss?(): void;
@@ -21,6 +25,10 @@ export class Notices extends Observable {
   post(topic: Topic, notice: Notice): void {
     this.all.set(topic, notice);
     this.changed();
+  }
+
+  postError(topic: Topic, error: Error, consequence?: string): void {
+    this.post(topic, { ...explained(error), consequence, isProblem: true });
   }
 
   clear(...topics: Topic[]): void {

@@ -70,7 +70,7 @@ export class Session extends Observable {
         if (work.file.size <= LARGEST_READ_UNASKED) this.fit(formula);
         else this.type(formula);
       })
-      .catch((error: EngineError) => this.notices.post("model", { text: error.message, isProblem: true }));
+      .catch((error: EngineError) => this.notices.postError("model", error));
   }
 
   travel(direction: "undo" | "redo"): void {
@@ -117,7 +117,7 @@ export class Session extends Observable {
         if (work.isCurrent && !this.opener.name && this.draft === work.analysis.formula) this.draft = null;
         this.changed();
       });
-      if (work.shown && !work.isCurrent) void work.evaluate();
+      if (work.shown && !(work.isCurrent && work.shown.results.verdict)) void work.evaluate();
     }
     this.changed();
   }

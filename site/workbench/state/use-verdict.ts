@@ -8,13 +8,12 @@ export interface FullVerdict extends ShownVerdict {
   search: Query<ShownVerdict>;
 }
 
-export function useVerdict(): FullVerdict {
+/** Null while a large table's first verdict is on its way. */
+export function useVerdict(): FullVerdict | null {
   const quick = useShown().results.verdict;
-  const search = useQuery(
-    "full_verdict",
-    {},
-    { urgency: "later", task: "Looking for rows that overturn it" },
-  );
+  const options = { urgency: "later", task: "Looking for rows that overturn it" } as const;
+  const search = useQuery("full_verdict", quick && {}, options);
+  if (!quick) return null;
   const slow = search.isStale ? undefined : search.value;
   const { opening, outcome, cause } = slow ?? quick;
   const others = [...quick.others, ...(slow?.others ?? [])].sort((a, b) => a.rank - b.rank);

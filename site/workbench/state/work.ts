@@ -204,7 +204,7 @@ export class Work extends Observable {
       if (rule) await this.callOnFile("check_rule", { reading: this.analysis.reading, rule });
       this.edit({ filter: rule || null });
     } catch (error) {
-      this.services.notices.post("model", { text: (error as EngineError).message, isProblem: true });
+      this.services.notices.postError("model", error as EngineError);
     }
   }
 
@@ -240,7 +240,7 @@ export class Work extends Observable {
 
   resume(): void {
     this.resumed++;
-    if (this.isCurrent) this.changed();
+    if (this.isCurrent && this.shown?.results.verdict) this.changed();
     else void this.evaluate();
   }
 
@@ -256,7 +256,7 @@ export class Work extends Observable {
     if (!this.isActive) return;
     this.evaluation.abort();
     this.evaluation = new AbortController();
-    const options = { signal: this.evaluation.signal, task: "Fitting" };
+    let options: JobOptions = { signal: this.evaluation.signal, task: "Fitting" };
     const { analysis } = this;
     this.isFitting = true;
     this.services.notices.clear("model");
@@ -266,21 +266,32 @@ export class Work extends Observable {
       const overview = isSame(reading, this.overviewReading)
         ? this.overview
         : await this.callOnFile("look", { reading }, options);
-      const results = await this.callOnFile("analyse", { analysis }, options);
-      const isFirst = !this.shown;
-      const isOtherModel = this.shown?.analysis.formula !== analysis.formula;
-      [this.overview, this.overviewReading, this.shown] = [overview, reading, { analysis, results }];
-      if (this.selection && ("box" in this.selection || isOtherModel)) this.selection = null;
-      this.history.endGesture();
-      this.isFitting = false;
-      if (isFirst) {
-        this.save();
-        void this.holdFile();
+      // While there is nothing else to look at, a large file's rows do not wait for its verdict.
+      if (!this.shown && this.file.size > LARGEST_READ_UNASKED) {
+        const results = await this.callOnFile("analyse", { analysis, with_verdict: false }, options);
+        this.show(overview, analysis, results);
+        // The record and the picture are quick, and go first.
+        options = { ...options, task: "Checking the model", urgency: "later" };
       }
+      this.show(overview, analysis, await this.callOnFile("analyse", { analysis }, options));
+      this.isFitting = false;
       void this.confirm();
     } catch (error) {
       this.isFitting = false;
       this.reportFailure(error as EngineError);
+    }
+    this.changed();
+  }
+
+  private show(overview: Overview, analysis: Analysis, results: Results): void {
+    const isFirst = !this.shown;
+    const isOtherModel = this.shown?.analysis.formula !== analysis.formula;
+    [this.overview, this.overviewReading, this.shown] = [overview, analysis.reading, { analysis, results }];
+    if (this.selection && ("box" in this.selection || isOtherModel)) this.selection = null;
+    this.history.endGesture();
+    if (isFirst) {
+      this.save();
+      void this.holdFile();
     }
     this.changed();
   }
@@ -299,7 +310,10 @@ export class Work extends Observable {
   private reportFailure(error: EngineError): void {
     const attempted = this.document;
     if (error.kind === "cancelled" || error.kind === "crashed") {
-      const cause = error.kind === "crashed" ? error.message : "Stopped before the model was fitted.";
+      const cause =
+        error.kind === "crashed"
+          ? error.message
+          : `Stopped before the model was ${this.isCurrent ? "checked" : "fitted"}.`;
       const remedies = [{ label: "Fit again", run: () => this.resume() }];
       this.services.notices.post("model", {
         text: `${cause} Your decisions are kept.`,
@@ -313,8 +327,10 @@ export class Work extends Observable {
     if (detailsOf(error, "UnreadableFileError") && !this.shown) this.faults.unreadable(this, error);
     else if (detailsOf(error, "ChangedFileError")) this.faults.changedFile(this.file, attempted, error);
     else {
-      const still = this.isCurrent ? `\nThe results below are still those of ${this.analysis.formula}.` : "";
-      this.services.notices.post("model", { text: error.message + still, isProblem: true });
+      const still = this.isCurrent
+        ? `The results below are still those of ${this.analysis.formula}.`
+        : undefined;
+      this.services.notices.postError("model", error, still);
     }
   }
 

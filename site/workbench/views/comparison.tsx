@@ -2,8 +2,8 @@
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { dotsOf } from "../../chart/figure";
-import { CurveLabels } from "../../chart/parts/curve-labels";
 import { useFrame } from "../../chart/parts/frame";
+import { Labels } from "../../chart/parts/labels";
 import {
   Curve,
   type Line,
@@ -62,7 +62,7 @@ export function ComparisonLine({ figure, comparison }: { figure: Figure; compari
         )}
         {curve && <Curve {...curve} tone="compare" pattern="dashed" data-line={kind} />}
       </Shapes>
-      <CurveLabels curves={curves} dots={dots} />
+      <Labels curves={curves} dots={dots} />
     </>
   );
 }

@@ -40,7 +40,7 @@ export function Picture({ picture }: { picture: ShownPicture | null }) {
   const { analysis, results } = useShown();
   const [chosen, setChosen] = useState<string | null>(null);
   const [isBrushing, setBrushing] = useState(false);
-  const own = picture?.view ?? { kind: "residuals" };
+  const own = picture?.view ?? { kind: (!results.verdict && results.slope_kinds[0]) || "residuals" };
   useLayoutEffect(() => setChosen(null), [JSON.stringify(own)]);
   const others = [...(analysis.cluster ? ["groups"] : []), "residuals", "leverage", "cook", "qq"];
   const kinds = [...new Set([own.kind, ...results.slope_kinds, ...others])];

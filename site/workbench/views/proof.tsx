@@ -2,6 +2,7 @@
 import { useRef, useState } from "preact/hooks";
 import { FigurePlot } from "../../chart/figure";
 import { FigureTools } from "../../chart/figure-tools";
+import { numberTicks } from "../../chart/parts/ticks";
 import { isCancelled } from "../../engine/client";
 import type { Proof } from "../../engine/generated";
 import { Awaiting, Select } from "../parts/common";
@@ -19,10 +20,11 @@ const GOALS = [
 function ProofFigure({ proof: { figure } }: { proof: Proof }) {
   const element = useRef<HTMLElement>(null);
   const { work } = useShown();
+  const counts = numberTicks([figure.x.low, figure.x.high], 6).filter(({ value }) => Number.isInteger(value));
   return (
     <figure ref={element} class="view" data-figure={figure.kind}>
       <h3>{figure.title}</h3>
-      <FigurePlot figure={figure} />
+      <FigurePlot figure={figure} xTicks={counts} />
       <figcaption>
         <p class="note">{figure.caption}</p>
         <FigureTools figure={element} fileName={`${stemOf(work.file)}-${figure.kind}`} />
@@ -44,6 +46,9 @@ export function ProofPanel() {
   };
   const isStopped = !!error && !!proof && isCancelled(error);
   const found = proof?.found;
+  const [action, doing] = proof?.reason
+    ? ["Search further", "Searching…"]
+    : ["Tighten the proof", "Tightening…"];
   return (
     <>
       <div class="row spaced">
@@ -72,7 +77,7 @@ export function ProofPanel() {
           <div class="row spaced">
             {proof.can_tighten && (
               <button type="button" class="primary" aria-disabled={isWorking} onClick={tighten}>
-                {isWorking && !isOutdated ? "Tightening…" : "Tighten the proof"}
+                {isWorking && !isOutdated ? doing : action}
               </button>
             )}
             {found && (
@@ -83,7 +88,7 @@ export function ProofPanel() {
             <span class="note">
               {isStopped && "Stopped. This answer still stands. "}
               {proof.is_exact && "This is exact."}
-              {proof.can_tighten && "More work may narrow the gap. Each press does four times as much."}
+              {proof.can_tighten && "More work may improve the answer. Each press does four times as much."}
             </span>
           </div>
           <ProofFigure proof={proof} />

@@ -103,7 +103,7 @@ def test_the_map_agrees_with_refits_at_random_spots():
 def test_a_guess_is_scored_against_least_squares():
     # Least squares leaves 1.5 here, and the level line at 1 leaves 6.
     answer = scene.analyse([0, 1, 2], [0, 0, 3], 0, [], [0, 2], {"intercept": 1, "slope": 0})
-    assert "add up to 6.00, 4.00 times" in answer.guess
+    assert "add up to 6.00, which is 4.00 times" in answer.guess
 
 
 def test_published_sets_open_on_their_most_influential_point():

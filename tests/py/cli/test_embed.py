@@ -122,3 +122,9 @@ def test_a_yes_no_outcome_is_embedded_as_zeros_and_ones(embed, tmp_path):
     state = state_in(embed(file, "cured ~ dose", "--family", "binomial").out)
     assert (state["family"], state["y"]) == ("binomial", [0, 1, 0, 1])
     assert "neither 0 nor 1" in embed(HILLS, "time ~ dist", "--family", "binomial", status=2).err
+
+
+def test_the_credit_ends_before_the_rows_left_out_begin(embed, tmp_path):
+    (tmp_path / "gaps.csv").write_text("x,y\n1,2\n2,\n3,5\n4,4\n")
+    state = state_in(embed(tmp_path / "gaps.csv", "y ~ x", "--credit", "Survey of 1979").out)
+    assert state["credit"].startswith("Survey of 1979. 1 row left out")

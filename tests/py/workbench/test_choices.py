@@ -5,6 +5,7 @@ import pytest
 
 import leverline as ll
 from leverline.formula.terms import parse_formula
+from leverline.workbench.files import overview
 from leverline.workbench.first_model import family_for
 from leverline.workbench.recasting import recast, roles
 
@@ -76,3 +77,28 @@ RANDOM = np.random.default_rng(1)
 def test_the_family_suits_the_column(name, cells, family):
     text = "\n".join([f"x,{name}", *(f"1,{cell}" for cell in cells)])
     assert family_for(ll.read_table(text.encode(), header_line=1)[name]) == family
+
+
+def overview_of(text):
+    return overview(ll.read_table(text.encode()), is_whole=True)
+
+
+def test_the_codes_of_a_panels_units_are_no_predictor():
+    lines = (f"{7 * (k // 5)},{2000 + k % 5},{k * k % 17}.5,{k * k % 23}.25" for k in range(40))
+    assert overview_of("\n".join(["county,year,police,crime", *lines])).formula == "crime ~ year + police"
+
+
+def test_a_trials_arm_is_its_first_predictor():
+    lines = (f"{40 + k % 31},{'abc'[k % 3]},{k % 7},{'yes' if k % 4 else 'no'}" for k in range(40))
+    assert overview_of("\n".join(["age,arm,nodes,died", *lines])).formula == "died ~ arm + age + nodes"
+
+
+def test_measurements_that_tie_are_not_offered_as_groups():
+    lines = (f"{k // 2},{k % 30}.37,{k % 3}.5,{'ab'[k % 2]},{k}" for k in range(40))
+    found = overview_of("\n".join(["firm,rate,dose,region,serial", *lines]))
+    assert found.groupings == ["region", "firm", "dose"]
+
+
+def test_rows_are_not_named_by_an_address():
+    text = "link,car,x,y\nhttps://a.example/1,Fiat,1,2\nhttps://a.example/2,Ford,2,5\nhttps://a.example/3,Kia,4,4"
+    assert overview_of(text).id_column == "car"

@@ -1,5 +1,5 @@
-import { CurveLabels } from "../../../chart/parts/curve-labels";
 import { useFrame } from "../../../chart/parts/frame";
+import { Labels } from "../../../chart/parts/labels";
 import { Curve, pixelsOf, type Series, Shapes } from "../../../chart/parts/marks";
 import type { FurtherCurve } from "../../../chart/scatter";
 
@@ -13,7 +13,7 @@ export function NamedCurves({ curves, dots }: { curves: FurtherCurve[]; dots?: S
           <Curve key={text} {...curve} />
         ))}
       </Shapes>
-      <CurveLabels
+      <Labels
         curves={curves.map((curve) => ({ ...curve, pixels: pixelsOf(frame, curve).reverse() }))}
         dots={dots && pixelsOf(frame, dots)}
       />

@@ -1,6 +1,6 @@
-/** Names written along curves, each slid along its own curve until it is clear of everything else. */
+/** A plot's names, kept clear of each other: those of points beside them, and those of curves along them. */
 import { type Frame, type Pixel, useFrame } from "./frame";
-import type { Tone } from "./marks";
+import { Label, type LabelProps, labelSpan, type Tone } from "./marks";
 import { textWidth } from "./text";
 
 export interface NamedCurve {
@@ -27,12 +27,13 @@ const cell = (pixels: number): number => Math.round(pixels / 4);
 
 const distance = (a: Pixel, b: Pixel): number => Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2);
 
-function between(from: Pixel, to: Pixel): Pixel[] {
-  const steps = Math.min(400, Math.ceil(distance(from, to) / STEP));
-  return Array.from({ length: steps }, (_, step) => [
-    from[0] + ((to[0] - from[0]) * step) / steps,
-    from[1] + ((to[1] - from[1]) * step) / steps,
-  ]);
+/** Spots about a step apart, without the last. A loop, since a drag makes thousands of these a frame. */
+function between([x, y]: Pixel, to: Pixel): Pixel[] {
+  const steps = Math.min(400, Math.ceil(distance([x, y], to) / STEP));
+  const spots: Pixel[] = [];
+  for (let step = 0; step < steps; step++)
+    spots.push([x + ((to[0] - x) * step) / steps, y + ((to[1] - y) * step) / steps]);
+  return spots;
 }
 
 const evenlySpaced = (pixels: readonly Pixel[]): Pixel[] =>
@@ -40,6 +41,7 @@ const evenlySpaced = (pixels: readonly Pixel[]): Pixel[] =>
 
 function* placements(frame: Frame, path: Pixel[], text: string): Generator<Placement> {
   const length = textWidth(text, 0.9 * frame.fontSize);
+  const isInside = ([x, y]: Pixel) => x > 6 && x < frame.width - 6 && y > 8 && y < frame.height - 8;
   let far = 0;
   for (const [near, start] of path.entries()) {
     while (far < path.length && distance(start, path[far] as Pixel) < length) far++;
@@ -51,84 +53,88 @@ function* placements(frame: Frame, path: Pixel[], text: string): Generator<Place
     const bulge = (y - start[1]) * Math.cos(angle) - (x - start[0]) * Math.sin(angle);
     const cutsCorner = Math.abs(bulge) > frame.fontSize / 2;
     for (const lift of [0.8 * frame.fontSize, -0.85 * frame.fontSize]) {
-      const lifted = ([x, y]: Pixel): Pixel => [x + lift * Math.sin(angle), y - lift * Math.cos(angle)];
-      const footprint = [...between(lifted(start), lifted(end)), lifted(end)];
-      const inside = ([x, y]: Pixel) => x > 6 && x < frame.width - 6 && y > 8 && y < frame.height - 8;
-      if (footprint.every(inside)) yield { isLeftward: end[0] < start[0], angle, cutsCorner, footprint };
+      const [across, up] = [lift * Math.sin(angle), lift * Math.cos(angle)];
+      const from: Pixel = [start[0] + across, start[1] - up];
+      const to: Pixel = [end[0] + across, end[1] - up];
+      if (!isInside(from) || !isInside(to)) continue;
+      const footprint = between(from, to);
+      footprint.push(to);
+      yield { isLeftward: end[0] < start[0], angle, cutsCorner, footprint };
     }
   }
 }
 
-/** Marks the cells around what is drawn, so that testing a spot is one look-up. */
+/** Marks the cells around what is drawn, so that testing a spot is one look-up. Each owner has a bit. */
 class Occupancy {
   private readonly columns: number;
-  private readonly cells: Uint8Array;
+  private readonly cells: Uint32Array;
 
   constructor({ width, height }: Frame) {
     this.columns = cell(width) + 1;
-    this.cells = new Uint8Array(this.columns * (cell(height) + 1));
+    this.cells = new Uint32Array(this.columns * (cell(height) + 1));
   }
 
-  add(spots: readonly Pixel[], reach: number): void {
+  add(spots: readonly Pixel[], reach: number, owner = 1): void {
     const around = cell(reach);
     for (const [x, y] of spots) {
       const right = Math.min(cell(x) + around, this.columns - 1);
-      for (let down = -around; down <= around; down++)
-        for (let column = Math.max(cell(x) - around, 0); column <= right; column++)
-          this.cells[(cell(y) + down) * this.columns + column] = 1;
+      const bottom = Math.min(cell(y) + around, this.cells.length / this.columns - 1);
+      for (let row = Math.max(cell(y) - around, 0); row <= bottom; row++)
+        for (let column = Math.max(cell(x) - around, 0); column <= right; column++) {
+          const index = row * this.columns + column;
+          this.cells[index] = (this.cells[index] as number) | owner;
+        }
     }
   }
 
-  hits(spots: readonly Pixel[]): number {
-    return spots.reduce((sum, [x, y]) => sum + (this.cells[cell(y) * this.columns + cell(x)] ?? 0), 0);
+  hits(spots: readonly Pixel[], owners = 1): number {
+    let count = 0;
+    for (const spot of spots)
+      if ((this.cells[cell(spot[1]) * this.columns + cell(spot[0])] ?? 0) & owners) count++;
+    return count;
   }
 }
 
-/** Of labels beside points, most important first, those that run into no earlier one. */
-export function withoutOverlaps<T extends { span: readonly Pixel[] }>(frame: Frame, labels: T[]): T[] {
-  const taken = new Occupancy(frame);
-  return labels.filter(({ span }) => {
-    const spots = [...evenlySpaced(span), ...span];
-    if (taken.hits(spots)) return false;
-    taken.add(spots, frame.fontSize);
-    return true;
-  });
-}
-
-export interface CurveLabelsProps {
+export interface LabelsProps {
   /** Most important first. */
   curves: NamedCurve[];
   /** Dots that labels should not cover. */
   dots?: readonly Pixel[];
   /** A spot that needs more room, such as the point under the finger. */
   focus?: Pixel;
-  /** The ends of other labels. */
-  taken?: (readonly Pixel[])[];
+  /** Names beside points, most important first. One that would run into an earlier one is left out. */
+  points?: LabelProps[];
   /** Paths to keep well away from. */
   corridors?: (readonly Pixel[])[];
 }
 
-export function CurveLabels({ curves, dots = [], focus, taken = [], corridors = [] }: CurveLabelsProps) {
+export function Labels({ curves, dots = [], focus, points = [], corridors = [] }: LabelsProps) {
   const frame = useFrame();
   const paths = curves.map((curve) => evenlySpaced(curve.pixels));
   const marks = new Occupancy(frame);
   const words = new Occupancy(frame);
   marks.add(dots.slice(0, 300), 0.6 * frame.fontSize);
   marks.add(paths.filter((_, index) => !curves[index]?.isMinor).flat(), 0.3 * frame.fontSize);
+  const beside = points.map((label, index) => {
+    const span = labelSpan(frame, [frame.x(label.x), frame.y(label.y)], label.children, label.gap);
+    const spots = [...evenlySpaced(span), ...span];
+    if (words.hits(spots)) return null;
+    words.add(spots, frame.fontSize);
+    return <Label key={index} {...label} />;
+  });
   if (focus) words.add([focus], 2.2 * frame.fontSize);
-  words.add(taken.flatMap(evenlySpaced), frame.fontSize);
   words.add(corridors.flatMap(evenlySpaced), 2.2 * frame.fontSize);
+  // A label that is as near to another curve as to its own could be taken for that one's.
+  const rivals = new Occupancy(frame);
+  for (const [index, path] of paths.entries()) rivals.add(path, 0.7 * frame.fontSize, 1 << index);
   const named = new Set<string>();
   const labels = curves.map(({ text, tone, isMinor }, index) => {
     if (named.has(text)) return null;
-    // A label that is as near to another curve as to its own could be taken for that one's.
-    const rivals = new Occupancy(frame);
-    if (!isMinor) rivals.add(paths.filter((_, other) => other !== index).flat(), 0.7 * frame.fontSize);
     let best: Placement | undefined;
     let fewest = isMinor ? 2 : Infinity;
     for (const placement of placements(frame, paths[index] ?? [], text)) {
       const { footprint, cutsCorner } = placement;
-      const flaws = rivals.hits(footprint) / 2 + (cutsCorner && !isMinor ? 20 : 0);
+      const flaws = isMinor ? 0 : rivals.hits(footprint, ~(1 << index)) / 2 + (cutsCorner ? 20 : 0);
       const hits = marks.hits(footprint) + 10 * words.hits(footprint) + flaws;
       if (hits < fewest) [best, fewest] = [placement, hits];
       if (hits === 0) break;
@@ -149,5 +155,10 @@ export function CurveLabels({ curves, dots = [], focus, taken = [], corridors = 
       </svg>
     );
   });
-  return <g>{labels}</g>;
+  return (
+    <g>
+      {labels}
+      {beside}
+    </g>
+  );
 }
