@@ -34,8 +34,8 @@ def cold_page() -> Iterator[Page]:
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=browser_on_path(), args=CHROMIUM_FLAGS) as browser,
     ):
-        page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(120_000)
+        page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+        page.context.set_default_timeout(120_000)
         # A browser is busy for a moment after its own start, and a visitor's has long been open.
         page.wait_for_timeout(1000)
         yield page

@@ -30,7 +30,7 @@ FIGURES = dict.fromkeys(
     ("squares", "leverage", "influence", "one-column", "masking", "one-group", "yes-or-no"), FRAME
 ) | {"resistant": 0.1}
 SLIDERS = {"stars": FRAME, "curve": FRAME, "gvif": FRAME, "large-table": FRAME, "r-squared": 0.1}
-_MOVES = 150
+_MOVES = 80
 
 
 def _95th_percentile(laps: list[float | None]) -> float:
@@ -50,7 +50,7 @@ def drag_seconds(root: Locator, handle: Locator, redrawn: tuple[str, str] = SETT
     page.mouse.move(x, y)
     page.mouse.down()
     page.mouse.move(x - 30, y)
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(300)
     root.evaluate(STOPWATCH, redrawn)
     laps = []
     for angle in 0.3 * np.arange(1, _MOVES + 1):
@@ -74,6 +74,8 @@ def _slide_seconds(root: Locator) -> float:
 
 def rows(dist: Path) -> Iterator[Row]:
     with serving(dist) as (address, _), cold_page() as page:
+        # The site would otherwise be saving itself during the first drags.
+        page.add_init_script("delete Navigator.prototype.serviceWorker")
         page.goto(address)
         page.wait_for_selector("html[data-engine=ready]")
         main = page.locator("[data-chart=main]")
@@ -96,7 +98,7 @@ def rows(dist: Path) -> Iterator[Row]:
             figure = page.locator(f'[data-figure="{name}"]')
             figure.scroll_into_view_if_needed()
             page.wait_for_selector(f'[data-figure="{name}"][data-active]')
-            page.wait_for_timeout(2000)
+            page.wait_for_timeout(500)
             if name == "resistant":
                 figure.get_by_role("button", name="MM", exact=True).click()
             handle = figure.locator("[data-handle]").first

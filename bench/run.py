@@ -36,7 +36,7 @@ def _print_table(title: str, headings: Sequence[str], rows: Iterable[object]) ->
         print(row, flush=True)
 
 
-def run(parts: Sequence[str], seed: int, folder: Path) -> None:
+def run(parts: Sequence[str], seed: int, folder: Path, sample: Path | None) -> None:
     def rng() -> np.random.Generator:
         return np.random.default_rng(seed)
 
@@ -53,7 +53,7 @@ def run(parts: Sequence[str], seed: int, folder: Path) -> None:
     tables: dict[str, Callable[[], Iterable[object]]] = {
         "startup": lambda: startup.rows(dist()),
         "dragging": lambda: dragging.rows(dist()),
-        "workbench": lambda: workbench.rows(dist(), listings(), rng()),
+        "workbench": lambda: workbench.rows(dist(), listings(), rng(), sample),
         "command": lambda: command.rows(listings()),
         "library": lambda: library.rows(rng()),
         "models": lambda: models.rows(rng()),
@@ -70,6 +70,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6), help="by default, a fresh one")
+    parser.add_argument("--sample", type=Path, help="real listings to time the page on: price, odometer, ...")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        run(arguments.only, arguments.seed, Path(scratch))
+        run(arguments.only, arguments.seed, Path(scratch), arguments.sample)

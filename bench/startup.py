@@ -1,4 +1,7 @@
-"""A first visit: until the chart follows a drag, and until Python is ready, beside stock Pyodide."""
+"""A first visit: until the chart follows a drag, and until Python is ready, beside stock Pyodide.
+
+Also a return visit, once the site has saved itself.
+"""
 
 import gzip
 import re
@@ -28,7 +31,8 @@ IS_READY = 'document.documentElement?.dataset.engine === "ready"'
 IS_LIVE = 'document.querySelector("[data-handle]")?.getAttribute("cx").includes("%") === false'
 FIRST_PAINT = 'performance.getEntriesByName("first-contentful-paint")[0].startTime / 1000'
 SLOW_LINE = {"offline": False, "latency": 100, "downloadThroughput": 10e6 / 8, "uploadThroughput": 10e6 / 8}
-_RUNS = 5
+_RUNS = 3
+_RETURNS = 5
 
 
 def _write_stock(folder: Path) -> None:
@@ -54,6 +58,23 @@ def _visit(folder: Path, *, is_slow: bool = False) -> tuple[float, float, float]
         return live, ready, size
 
 
+def _return_visit(dist: Path) -> float:
+    """Each visit is in a new tab, and so in a process that has compiled nothing."""
+    with serving(dist) as (address, _sent), cold_page() as first:
+        page = first
+        page.goto(address)
+        page.wait_for_selector("[data-offline=ready]", state="attached")
+        seconds = []
+        for _ in range(_RETURNS):
+            page.close()
+            page = page.context.new_page()
+            page.wait_for_timeout(300)
+            note_when(page, "readyAt", IS_READY)
+            page.goto(address, wait_until="commit")
+            seconds.append(noted(page, "readyAt"))
+    return float(np.median(seconds))
+
+
 def _first_load(dist: Path) -> int:
     html = (dist / "index.html").read_bytes()
     scripts = re.findall(r'(?:src|href)="(assets/[^"]+\.js)"', html.decode())
@@ -75,3 +96,4 @@ def rows(dist: Path) -> Iterator[Row]:
     yield against("The same at 10 Mbit/s with 100 ms latency", slow[1], {peer: stock_slow[1]}, None)
     sizes = against("Downloaded by then", size, {peer: stock_size}, None, megabytes)
     yield sizes.held_to(size, 5.8e6, megabytes)
+    yield within("Python ready, on a return visit", _return_visit(dist), 0.7)
