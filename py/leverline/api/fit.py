@@ -27,7 +27,7 @@ from leverline.models.estimates import FTest, Prediction
 from leverline.models.influence import Influence
 from leverline.models.protocol import Fitted
 from leverline.models.resistant import ResistantFit
-from leverline.models.view import coefficient_table, fit_notes, fit_view
+from leverline.models.view import coefficient_table, fit_notes, short_view
 from leverline.named import Named
 from leverline.numerics.resistant.methods import ResistantSolution
 from leverline.tables.frames import as_table, snapshot
@@ -452,7 +452,7 @@ class Fit:
         return coefficient_table(self.result, level)
 
     def __repr__(self) -> str:
-        return fit_view(self.result).text()
+        return short_view(self.result).text()
 
     def _repr_html_(self) -> str:
         from leverline.api.notebook import fit_html

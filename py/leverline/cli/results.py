@@ -25,7 +25,7 @@ from leverline.display import View
 from leverline.findings.finding import Finding
 from leverline.findings.summary import Findings
 from leverline.jsonable import jsonable
-from leverline.models.view import fit_view
+from leverline.models.view import short_view
 
 if TYPE_CHECKING:
     from leverline.diagnostics.comparison import BothWays
@@ -53,7 +53,7 @@ class Results:
             self.rows.view(len(self.rows.columns["row"])),
             *([self.groups.view(self._coefficient, len(self.rows.columns["row"]))] if self.groups else []),
             # The findings have already given the fit's notes.
-            fit_view(self.fit.result, with_notes=False),
+            short_view(self.fit.result, with_notes=False),
             self._threshold_view(),
             *([self.both_ways.view()] if self.both_ways else []),
             *([self.stability.view()] if self.stability else []),

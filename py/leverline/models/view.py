@@ -1,6 +1,7 @@
 """A fit as a table and in words, for its `repr`, a notebook, the command and the report."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,8 @@ import numpy as np
 from leverline import words
 from leverline.display import View
 from leverline.models.protocol import Fitted
+
+_MOST_SHOWN, _SHOWN_OF_MANY = 30, 3
 
 
 def fit_notes(fit: Fitted) -> tuple[str, ...]:
@@ -65,3 +68,15 @@ def fit_view(fit: Fitted, *, with_notes: bool = True) -> View:
     rows = list(zip(table["name"], *columns.values(), strict=True))
     title = f"{fit.design.formula.expanded}: {fit.description}, {words.count(fit.n, 'row')}"
     return View(title, ["", *columns], rows, [*fit.summary.lines, *(fit_notes(fit) if with_notes else ())])
+
+
+def short_view(fit: Fitted, *, with_notes: bool = True) -> View:
+    """For a terminal, where hundreds of levels would push everything else off the screen."""
+    view = fit_view(fit, with_notes=with_notes)
+    long = {term: own[_SHOWN_OF_MANY:] for term, own in fit.design.terms.items() if len(own) > _MOST_SHOWN}
+    hidden = {index for own in long.values() for index in own}
+    notes = [
+        f"{term} has {len(own):,} more coefficients, in to_dict() or --json." for term, own in long.items()
+    ]
+    rows = [row for index, row in enumerate(view.rows) if index not in hidden]
+    return replace(view, rows=rows, notes=[*notes, *view.notes])

@@ -103,6 +103,9 @@ def _by_cross_products(centred: "SparseMatrix", shift: Floats) -> dict[int, Floa
     inverse[np.ix_(is_kept, is_kept)] = root @ root.T
     rounding, dependent = _OF_SPREAD * lengths + _OF_OFFSET * np.abs(shift) * lengths[0], {}
     for index in np.flatnonzero(~is_kept).tolist():
+        if not lengths[index]:
+            dependent[index] = np.zeros(p)
+            continue
         column, multipliers = centred[:, index], inverse @ gram[index]
         multipliers += inverse @ ((column - centred @ multipliers) @ centred)
         noise = rounding[index] + np.abs(multipliers) @ rounding

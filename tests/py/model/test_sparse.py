@@ -128,6 +128,15 @@ def test_mm_among_many_levels_resists_rows_that_are_wild_in_the_predictor():
     assert fit.predict().fitted + fit.residual == pytest.approx(data.y.to_numpy())
 
 
+def test_a_printed_fit_lists_only_the_first_of_many_levels():
+    fit = ll.fit("y ~ firm + x + town", DATA)
+    names = [line.split()[0] for line in repr(fit).split("\n\n")[1].splitlines()[1:]]
+    assert names[:6] == ["(Intercept)", "firmf001", "firmf002", "firmf003", "x", "townt001"]
+    assert len(names) == 5 + 29
+    assert "firm has 86 more coefficients" in repr(fit)
+    assert len(fit.to_dict()["name"]) == 120
+
+
 def test_a_report_never_holds_the_full_matrix():
     data = panel(n=60_000, levels=400)[["y", "x", "firm"]]
     ll.analyse(DATA, "y ~ x + firm").report()
