@@ -12,7 +12,6 @@ from leverline.formula.grouping import Grouping
 from leverline.models.inference import Inference, Sandwich
 from leverline.models.protocol import CLASSICAL, Covariance, Fitted
 from leverline.numerics.factorise import triangle
-from leverline.numerics.least_squares import Solution
 from leverline.numerics.sparse import SparseMatrix
 
 _NO_SCATTER, _EXACT_CLUSTERS = "rows with no scatter", "clusters that it fits exactly"
@@ -25,13 +24,13 @@ def clustered_df(fit: Fitted) -> int:
     return fit.df_residual + sum(free)
 
 
-def _root_of_meat(solution: Solution, residual: Floats) -> Floats:
+def _root_of_meat(fit: Fitted, residual: Floats) -> Floats:
     """L, where L @ L.T is the sum of the rows' squared scores."""
-    if isinstance(basis := solution.basis, SparseMatrix):
+    if isinstance(basis := fit.linear.basis, SparseMatrix):
         values, axes = np.linalg.eigh(basis.gram(residual * residual))
         # Each row of leverage 1 leaves a direction with no scatter. Other small ones have lost their digits.
         is_small = values < 1e-6 * values[-1]
-        if is_small.sum() <= np.count_nonzero(solution.leverage > 1 - 1e-9):
+        if not is_small.any() or is_small.sum() <= len(fit.influence.deletion.alone):
             return np.asarray(axes * np.sqrt(np.where(is_small, 0, values)))
     return triangle(basis.T * residual).T
 
@@ -41,7 +40,7 @@ class HC1(Covariance):
 
     def infer(self, fit: Fitted) -> Inference:
         solution = fit.linear
-        root = _root_of_meat(solution, solution.weighted_residual) * math.sqrt(
+        root = _root_of_meat(fit, solution.weighted_residual) * math.sqrt(
             fit.n / (fit.df_residual or math.nan)
         )
         return Inference(solution, Sandwich(root, fit.df_residual, _NO_SCATTER))
@@ -55,7 +54,7 @@ class HC3(Covariance):
             raise ModelError("HC3 needs the exact leverage, and these factors have too many levels. Use HC1.")
         solution, scores = fit.linear, fit.influence.weighted_deleted_residual
         is_alone = np.isnan(scores)
-        root = _root_of_meat(solution, np.where(is_alone, 0, scores))
+        root = _root_of_meat(fit, np.where(is_alone, 0, scores))
         return Inference(solution, Sandwich(root, fit.df_residual, _NO_SCATTER, solution.basis[is_alone]))
 
     def spread(self, scores: Floats, one_minus_leverage: Floats, clusters: Sequence[Grouping]) -> Floats:

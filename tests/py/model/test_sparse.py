@@ -94,6 +94,14 @@ def test_a_filler_code_in_one_level_leaves_the_robust_errors_of_the_others_alone
     assert spoilt["firmf007"] == pytest.approx(clean["firmf007"], rel=1e-4)
 
 
+def test_a_filler_code_in_the_predictor_keeps_its_robust_error():
+    wild = DATA.assign(x=DATA.x.where(DATA.index != 5, 9_999_999))
+    peer = smf.ols("y ~ x + firm", wild).fit(method="qr", cov_type="HC1")
+    assert ll.fit("y ~ x + firm", wild, errors="hc1").std_errors["x"] == pytest.approx(
+        peer.bse["x"], rel=1e-4, abs=0
+    )
+
+
 def test_a_firm_left_out_changes_the_slope_as_a_refit_does():
     by_firm = ll.fit("y ~ x + firm + town", DATA).influence(by="firm")
     slopes = [
