@@ -58,7 +58,7 @@ def _words(values: Floats) -> list[Words]:
     decimals = _DIGITS - 1 - power * is_plain
     unit = _POWERS.take(decimals + _MOST_POWER)
     whole = np.floor(digits / unit)
-    words = [np.where(values < 0, _COMMA_MINUS, _COMMA), *_whole_words(whole.astype(np.intp))]
+    words = [np.where(values < 0, _COMMA_MINUS, _COMMA), *_whole_words(whole.astype(np.int64))]
     words[-1][whole == 0] = _ZERO
     words[-1][np.abs(values) >= 10.0**_MOST_POWER] = _INFINITY
     words[-1][np.isnan(values)] = 0
@@ -75,7 +75,7 @@ def _whole_words(whole: Integers) -> list[Words]:
     words: list[Words] = []
     while not words or whole.any():
         higher = whole // _GROUP
-        words.insert(0, _WHOLE.take(whole - (higher - (higher == 0)) * _GROUP))
+        words.insert(0, _WHOLE.take((whole - higher * _GROUP).astype(np.intp) + (higher == 0) * _GROUP))
         whole = higher
     return words
 

@@ -5,6 +5,7 @@ It follows RFC 4180, and as spreadsheets do it takes a quote inside an unquoted 
 """
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -174,6 +175,11 @@ def _flag_marks(dialect: Dialect, parts: Iterable[bytes]) -> tuple[bytes, Bytes,
     text = np.frombuffer(data, np.uint8)
     separators = (_SPACE, _TAB) if dialect.separator == " " else (ord(dialect.separator),)
     # One place is kept in front for a mark at -1, which spares copying the marks to prepend it.
+    if sys.platform == "emscripten":  # There NumPy compares a byte at a time, and a look-up is much faster.
+        table = bytearray(256)
+        for byte in (*separators, _LF, _CR):
+            table[byte] = True
+        return data, text, np.frombuffer((b"\n" + data).translate(table), np.bool_)
     flags = np.empty(len(text) + 1, np.bool_)
     flags[0] = True
     is_mark = np.equal(text, _LF, out=flags[1:])
