@@ -13,13 +13,14 @@ from leverline.diagnostics.checks.form import Form, Variables
 from leverline.diagnostics.checks.gaps import cut_off
 from leverline.diagnostics.checks.remote import Remote
 from leverline.diagnostics.checks.shape import Shape, find_shape
-from leverline.diagnostics.checks.spread import Spread, find_spread
+from leverline.diagnostics.checks.spread import Spread, find_spread, is_unequal
 from leverline.diagnostics.checks.trial import NEAR, Trial, bulk, trial
 
 SUSPECT = 0.2
 """Setting a good row aside for the checks costs little, so a gap need only be this unlikely."""
 _MOST_BENDS = 3
-_END_OF_A_TAIL = 15
+_END_OF_A_TAIL, _END_OF_A_FAN = 15, 8
+_HINT_OF_A_FAN = 0.25
 _SPREAD_ALLOWED_FOR = 0.03
 
 
@@ -48,10 +49,11 @@ class Account:
         fit, shape = self.fit, self._shape_of_kept
         if shape.is_skewed or not shape.leans_right:
             return fit.kept
-        in_tail = (fit.score > 0) & (fit.score < _END_OF_A_TAIL * fit.sigma)
-        for group in self.remote:
-            in_tail[group.indices] = False
-        return fit.kept | in_tail
+        return fit.kept | (self._not_remote & (fit.score > 0) & (fit.score < _END_OF_A_TAIL * fit.sigma))
+
+    @property
+    def _not_remote(self) -> Mask:
+        return _all_but_remote(self.remote, len(self.sizes))
 
     @cached_property
     def shape(self) -> Shape:
@@ -105,9 +107,18 @@ class Account:
 
     def with_spread(self) -> "Account":
         variables, fit, first = self.variables, self.fit, int(self.variables.has_intercept)
-        rows = fit.kept & (fit.leverage < 0.99)
         fitted = self._fitted(variables, fit.columns)
-        spread = find_spread(fit.score[rows], fitted[rows], variables.columns[first:, rows])
+
+        def among(rows: Mask) -> Spread | None:
+            return find_spread(fit.score[rows], fitted[rows], variables.columns[first:, rows])
+
+        spread = among(rows := fit.kept & (fit.leverage < 0.99))
+        if spread is not None and not is_unequal(spread) and spread.p_value < _HINT_OF_A_FAN:
+            # The widest rows of a fan that the others begin may have been set aside.
+            near = self._not_remote & ~fit.kept & (np.abs(fit.score) < _END_OF_A_FAN * fit.sigma)
+            if near.any() and is_unequal(wider := among(rows | near)) and wider.column == spread.column:
+                # They add evidence, but do not set the scatter by which they are then judged.
+                spread = replace(spread, ratio=wider.ratio, p_value=wider.p_value)
         if spread is None or spread.p_value > _SPREAD_ALLOWED_FOR or fit.sigma <= fit.noise:
             return self
         spread = spread if spread.column is None else replace(spread, column=spread.column + first)
@@ -129,6 +140,13 @@ class Account:
         return self.fit.coefficients @ columns / variables.root_weights
 
 
+def _all_but_remote(remote: list[Remote], n: int) -> Mask:
+    is_near = np.ones(n, dtype=bool)
+    for group in remote:
+        is_near[group.indices] = False
+    return is_near
+
+
 def account_of(
     variables: Variables,
     centre: Floats,
@@ -140,9 +158,7 @@ def account_of(
     columns, response = form.apply(variables, centre)
     sizes = np.ones(len(response)) if sizes is None else sizes
     # Remote rows never join these fits, or a bend would reach out to them.
-    kept = np.ones(len(response), dtype=bool)
-    for group in remote:
-        kept[group.indices] = False
+    kept = _all_but_remote(remote, len(response))
     kept |= np.count_nonzero(kept) < max(len(kept) / 2, len(columns) + 4)
     core = bulk(columns / sizes, response / sizes, start & kept, kept)
     if not (core.kept == kept).all():
