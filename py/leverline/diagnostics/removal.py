@@ -14,6 +14,7 @@ from leverline.models.protocol import Fitted
 from leverline.numerics.deletion import delete_together
 
 _RESCALED = 1.5
+_NOTICED = 0.02
 
 
 def is_rescaled(error: float, other: float) -> bool:
@@ -177,6 +178,8 @@ class Removal:
         unit = error_without if error_without > 0 else error
         if self.fit.model.family == "binomial" and error > 0:
             unit = min(unit, error)
+        # On a long table a standard error can be far less than any move that a reader would notice.
+        unit = max(unit, _NOTICED * abs(float(effects.estimate[index])))
         move = abs(float(effects.change[index]))
         size = move / unit if unit > 0 else move * 0
         return Change(size, bool(self._flips[index]), is_rescaled(error, error_without))

@@ -13,6 +13,7 @@ from leverline.display import View
 # What needs attention, in order. The data come before the model, and the model before the rows.
 _URGENCY = [
     "reading",
+    "incidental_parameters",
     "separation",
     "placeholders",
     "family",

@@ -18,6 +18,7 @@ _OF_THE_DATA = {
 # The fields are the finding's numbers.
 _OF_THE_MODEL = {
     "separation": "a predictor foretells the response perfectly",
+    "incidental_parameters": "{term} has too many levels for so few rows",
     "family": "least squares does not suit this response",
     "weak_instrument": "the instrument is weak",
     "overdispersion": "the counts vary more than it allows",

@@ -240,3 +240,30 @@ def test_a_wrong_row_is_not_called_harmless_because_a_code_swamps_it():
     (told,) = (one.text for one in found if one.needs_attention and one.rows.tolist() == [4])
     before, after = (np.polyfit(x[start:], y[start:], 1)[0] for start in (3, 4))
     assert f"from {before:.3f} to {after:.2f} without it" in told and "hardly" not in told
+
+
+def test_a_logit_with_a_level_for_every_few_rows_is_told_of_its_bias():
+    generator = np.random.default_rng(0)
+    person, x = np.arange(600) // 4, generator.normal(size=600)
+    y = generator.logistic(size=600) < x + generator.normal(0, 2, 150)[person]
+    findings = ll.fit("y ~ x + C(person)", {"x": x, "y": y, "person": person}, family="binomial").findings()
+    constant = np.count_nonzero(y.reshape(150, 4).sum(axis=1) % 4 == 0)
+    assert findings.verdict.numbers["cause"] == "incidental_parameters"
+    assert f"In {constant} of its 150 levels" in findings.of_kind("separation").text
+
+
+def test_a_floor_and_a_ceiling_are_limits_and_no_codes():
+    x, noise = np.random.default_rng(0).normal(size=(2, 4000))
+    y = np.clip(12 + x + 5 * noise, -2.832, 24.993).round(3)
+    assert (
+        "limits of measurement" in ll.fit("y ~ x", {"x": x, "y": y}).findings().of_kind("placeholders").text
+    )
+
+
+def test_a_move_of_standard_errors_that_no_reader_would_notice_decides_nothing():
+    x, noise = np.random.default_rng(0).normal(size=(2, 50_000))
+    y = 100 * x + noise
+    y[x.argsort()[-50:]] += 8
+    fit = ll.fit("y ~ x", {"x": x, "y": y})
+    assert fit.coefficients["x"] - 100 > 3 * fit.std_errors["x"]
+    assert fit.findings(stage="quick").verdict.numbers["outcome"] == "holds"

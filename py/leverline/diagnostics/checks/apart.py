@@ -52,11 +52,11 @@ def bonferroni_limit(n: int, df: int) -> float:
     return t_critical(_BONFERRONI / n, min(max(df, 1), 1000))
 
 
-def cut_off_by_pull(pull: Floats, is_large: Mask, level: float, n: int | None = None) -> Integers:
-    """Rows with a large residual whose pull is cut off."""
+def cut_off_by_pull(pull: Floats, is_large: Mask, level: float) -> Integers:
+    """Rows with a large residual whose pull is cut off. The smallest pulls thin out too, and do not count."""
     if not is_large.any():
         return np.empty(0, dtype=np.intp)
-    found = cut_off(pull, 0.999 * float(pull[is_large].min()), level, n)
+    found = cut_off(pull, 0.999 * float(pull[is_large].min()), level)
     return found[is_large[found]]
 
 

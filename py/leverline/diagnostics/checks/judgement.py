@@ -69,7 +69,7 @@ def judge_rows(plain: Account, best: Account, variables: Variables, remote: list
         is_gross = (is_apart | (is_stray & is_far)) & ((given > limit) | (misses * misses > n))
         is_apart |= is_stray
         # A row can be no great outlier, and yet pull the model as it was given far harder than any other.
-        pulling = cut_off_by_pull(pull, misses > NEAR, _CUT_OFF if has_long_tails else _CUT_OFF_BY_PULL, n)
+        pulling = cut_off_by_pull(pull, misses > NEAR, _CUT_OFF if has_long_tails else _CUT_OFF_BY_PULL)
         is_apart[pulling] |= misses[pulling].max(initial=0) > limit
 
     if best.form.bends and variables is best.variables and is_apart.any():

@@ -33,6 +33,7 @@ _CONCERNS = {
     "placeholders": "values that may be codes for missing data",
     "duplicates": "exact duplicates",
     "separation": "separation",
+    "incidental_parameters": "too few observations for each level of {term}",
     "family": "a response that least squares does not suit",
     "weak_instrument": "a weak or fragile instrument for {instrumented}",
     "overdispersion": "overdispersion",

@@ -17,14 +17,15 @@ def find(question: Question) -> Iterator[Finding]:
         return
     consequence, rows = question.without(diagnosis.coded), question.fit.design.row[diagnosis.coded]
     columns = list(dict.fromkeys(one.column for one in found))
-    is_limit = len(found) == 1 and "common than" in found[0].reason and found[0].value not in (-1, 0, 1)
+    is_limit = all("common than" in one.reason and one.value not in (-1, 0, 1) for one in found)
     if len(columns) > 1:
-        headline = f"Some values of {words.listing(columns, 3)} look like codes for unknown."
+        guess = "limits of measurement" if is_limit else "codes for unknown"
+        headline = f"Some values of {words.listing(columns, 3)} look like {guess}."
     else:
         values = words.listing([brief(value) for value in sorted(one.value for one in found)], _VALUES_TOLD)
         guess = "codes for unknown" if found[1:] else "a code for unknown"
         if is_limit:
-            guess = "a limit of measurement"
+            guess = "limits of measurement" if found[1:] else "a limit of measurement"
         elif len(found) == 1 and found[0].value == 0:
             guess += ", or may mean none"
         headline = f"In {columns[0]}, {values} may be {guess}."
@@ -39,7 +40,9 @@ def find(question: Question) -> Iterator[Finding]:
         told.append(f"{'Each' if found[1:] else 'That value'} {found[0].reason}.")
     them = "that row" if len(rows) == 1 else "those rows"
     if is_limit:
-        next_step = "If values beyond it were recorded as it, say so, and report the fit both ways."
+        next_step = (
+            "If values beyond a limit were recorded as that limit, say so, and report the fit both ways."
+        )
     else:
         next_step = "Look it up in the codebook. Treat a code as missing; if the value is real, keep it."
     yield Finding(

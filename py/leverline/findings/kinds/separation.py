@@ -27,26 +27,26 @@ def find(question: Question) -> Iterator[Finding]:
         ((term, text) for term in terms if (text := _cause(design, term, separation.indices))), (None, "")
     )
     rows = design.row[separation.indices]
-    others = (
-        ""
-        if question.diagnosis.is_separated
-        else "The other estimates stand, and come from the remaining rows."
-    )
+    others = "" if question.diagnosis.is_separated else "The other estimates come from the remaining rows."
     who = label or f"A combination of {words.listing(terms, 4)}"
     where = "" if len(rows) == question.fit.n else " in some rows"
     is_category = label in design.coding.levels
     picture = Picture("scatter", label, rows=rows) if label in design.names else None
+    lose = f"So {words.listing(slopes, 4)} {'has' if len(slopes) == 1 else 'have'} no finite estimate."
+    next_step = "Check that no term restates the outcome. If none does, report counts or use a penalised fit."
+    if label and is_category:
+        next_step = "Merge that level with a similar one, or report its counts on their own."
+        if (count := len(_pure_levels(design, label, separation.indices))) > _MOST_LEVELS:
+            cause = (
+                f"In {count:,} of its {len(design.coding.levels[label]):,} levels the outcome never changes."
+            )
+            lose = "Those levels have no finite estimate, and say nothing about the other terms."
+            next_step = f"Report that the other estimates rest on {question.fit.n - len(rows):,} rows."
     yield Finding(
         "separation",
         f"{who} predicts {design.response_name} perfectly{where}.",
-        sentences(
-            cause,
-            f"So {words.listing(slopes, 4)} {'has' if len(slopes) == 1 else 'have'} no finite estimate.",
-            others,
-        ),
-        "Merge that level with a similar one, or report its counts on their own."
-        if is_category
-        else "Check that no term restates the outcome. If none does, report counts or use a penalised fit.",
+        sentences(cause, lose, others),
+        next_step,
         needs_attention=True,
         is_aside=not question.diagnosis.is_separated,
         rows=rows,
@@ -57,15 +57,10 @@ def find(question: Question) -> Iterator[Finding]:
 
 def _cause(design: Design, term: str, indices: Integers) -> str:
     """A sentence on how one term alone accounts for these rows; empty if it does not."""
-    columns, is_separated = design.terms.get(term, ()), ~all_but(indices, len(design.response))
     if term in design.coding.levels:
-        variable = evaluate(design.formula.variables[term], design.formula.source, design.table)
-        levels, codes = as_levels(variable, design.position)
-        pure = [code for code in range(len(levels)) if _is_pure(design, codes == code, is_separated)]
-        return " ".join(
-            f"Where {term} is {levels[code]}, {_always(design, codes == code)}."
-            for code in pure[:_MOST_LEVELS]
-        )
+        pure = list(_pure_levels(design, term, indices).items())[:_MOST_LEVELS]
+        return " ".join(f"Where {term} is {level}, {_always(design, first)}." for level, first in pure)
+    columns, is_separated = design.terms.get(term, ()), ~all_but(indices, len(design.response))
     if len(columns) != 1:
         return ""
     values, events = design.matrix[:, columns[0]], design.response > 0
@@ -79,16 +74,28 @@ def _cause(design: Design, term: str, indices: Integers) -> str:
                 where = (
                     brief(float(own[0])) if own.min() == own.max() else f"{side} {brief(float(sign * limit))}"
                 )
-                return f"Where {term} is {where}, {_always(design, beyond)}."
+                return f"Where {term} is {where}, {_always(design, int(beyond.argmax()))}."
     return ""
+
+
+def _pure_levels(design: Design, term: str, indices: Integers) -> dict[str, int]:
+    """The levels whose rows are all among these and have one outcome, each with its first row."""
+    variable = evaluate(design.formula.variables[term], design.formula.source, design.table)
+    levels, codes = as_levels(variable, design.position)
+    present, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
+    is_mixed = all_but(indices, len(codes)) | (design.response != design.response[firsts][places])
+    is_pure = np.bincount(places, is_mixed) == 0
+    return {
+        levels[code]: first
+        for code, first in zip(present[is_pure].tolist(), firsts[is_pure].tolist(), strict=True)
+    }
 
 
 def _is_pure(design: Design, rows: Mask, is_separated: Mask) -> bool:
     return bool(rows.any() and is_separated[rows].all() and np.ptp(design.response[rows]) == 0)
 
 
-def _always(design: Design, rows: Mask) -> str:
-    first = int(rows.argmax())
+def _always(design: Design, first: int) -> str:
     response = design.formula.response
     if design.event:
         column = design.table[response.columns[0]]
