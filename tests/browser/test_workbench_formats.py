@@ -6,6 +6,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 from playwright.sync_api import expect
+from workbenches import refitted
 
 import leverline as ll
 from typed_files import FORMULA, save, save_every_arrow_type
@@ -47,6 +48,20 @@ def test_an_uncompressed_spss_file_with_accented_names(bench, tmp_path):
     ranges = {"größe": [{"lo": 9, "hi": float("inf")}], "s": ["x"]}
     pyreadstat.write_sav(frame, tmp_path / "plain.sav", missing_ranges=ranges)
     assert_same_as_the_library(bench, tmp_path / "plain.sav", "y ~ größe", tmp_path)
+
+
+@pytest.mark.parametrize(("columns", "is_counted"), [(3, True), (8, True), (13, True), (3, False)])
+def test_a_compressed_spss_file_whose_rows_are_padded(columns, is_counted, bench, tmp_path):
+    """As haven saves it. A program that writes as it goes leaves the count of rows unknown."""
+    cells = {f"x{k}": [(row * row + k) % 11 + k % 2 / 2 for row in range(20)] for k in range(columns - 1)}
+    path = tmp_path / "padded.sav"
+    pyreadstat.write_sav(pd.DataFrame(cells | {"s": list("ab") * 10}), path, row_compress=True)
+    if not is_counted:
+        content = path.read_bytes()
+        path.write_bytes(content[:80] + (-1).to_bytes(4, "little", signed=True) + content[84:])
+    bench.open(path, "x1 ~ x0")
+    bench.expect_ledger("read", 20)
+    bench.expect_coefficient("x0", refitted(cells, "x1", "x0")[0])
 
 
 @pytest.mark.parametrize(("ending", "name"), [("dta", "Stata"), ("zsav", "SPSS")])

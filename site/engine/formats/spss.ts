@@ -12,6 +12,8 @@ type Decode = (bytes: string) => string;
 
 const MOST_CELLS = 50_000_000;
 const BUSY_MS = 30;
+const COMMANDS_A_BLOCK = 8;
+const END_OF_FILE = 252;
 const NO_BREAK_SPACE = 0xa0;
 const YMDHMS_FORMAT = 41;
 const MACHINE_RECORD = 3;
@@ -39,6 +41,14 @@ class Reader extends CommandReader {
       return bytes;
     };
     super({ peek, read, getPosition: () => position, isAtEnd: () => position >= content.length } as never);
+  }
+
+  /** Says whether a row follows. The library takes the padding that R and pandas put after each for the end. */
+  override async peekByte(): Promise<number> {
+    if (!this.commandBuffer) return super.peekByte();
+    const pending = this.commandPointer ? this.commandBuffer.subarray(this.commandPointer) : [];
+    const command = [...pending, ...(await this.peek(COMMANDS_A_BLOCK))].find(Boolean);
+    return (command === END_OF_FILE ? undefined : command) as number;
   }
 
   override async readInt32(): Promise<number> {
