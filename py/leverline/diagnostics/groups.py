@@ -92,6 +92,6 @@ def influence_by(fit: Fitted, groups: Grouping) -> GroupInfluence:
         dfbeta=read_only(dfbeta),
         estimate_without=read_only(fit.coefficients - dfbeta),
         is_exact=read_only(deletion.is_exact[present]),
-        member=read_only((np.cumsum(groups.sizes > 0) - 1)[groups.codes]),
+        member=read_only(groups.from_zero),
         row=fit.design.row,
     )

@@ -258,7 +258,7 @@ def _r_squared(fit: Fitted) -> float:
     if fit.model.link != "identity":
         return math.nan
     centre = np.average(response, weights=weights) if fit.design.has_intercept or fit.design.absorbed else 0
-    total = np.square(response - centre) @ (np.ones(fit.n) if weights is None else weights)
+    total = np.square(response - centre) @ fit.design.row_weights
     return 1 - fit.linear.rss / float(total) if total else math.nan
 
 
@@ -268,9 +268,7 @@ def _split(stream: Stream, design: Design, clusters: Grouping | None) -> Mask:
     last = max(round(len(draws) * HELD_OUT_SHARE), 1) - 1
     is_drawn = draws <= np.partition(draws, last)[last]
     is_held = np.zeros(design.table.n_rows, bool)
-    is_held[design.position] = (
-        is_drawn[(np.cumsum(clusters.sizes > 0) - 1)[clusters.codes]] if clusters else is_drawn
-    )
+    is_held[design.position] = is_drawn[clusters.from_zero] if clusters else is_drawn
     return is_held
 
 

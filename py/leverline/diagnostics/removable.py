@@ -54,7 +54,7 @@ class Removable:
 
     @cached_property
     def groups(self) -> Integers | None:
-        return None if self.by is None else _from_zero(self.by)
+        return None if self.by is None else self.by.from_zero
 
     @property
     def count(self) -> int:
@@ -128,18 +128,22 @@ class Removable:
             df=self.estimate.df,
             df_residual=fit.df_residual,
             errors="classical" if linear.dispersion is None else "known",
-            clusters=[_from_zero(groups) for groups in design.clusters],
+            clusters=[groups.from_zero for groups in design.clusters],
             groups=self.groups,
         )
         if fit.inference.sandwich:
             found = replace(found, errors="hc3" if fit.model.covariance.name == "hc3" else "sandwich")
         if isinstance(fit, TwoStageFit):
             unexplained = np.subtract(fit.matrix, linear.matrix) @ linear.inverse_root
-            found = replace(found, predictors=linear.basis + unexplained * np.sqrt(_weights(design))[:, None])
+            found = replace(
+                found, predictors=linear.basis + unexplained * np.sqrt(design.row_weights)[:, None]
+            )
         if design.absorbed:
-            levels = Levels(_from_zero(self._factors[0]) + 1, _weights(design))
+            levels = Levels(self._factors[0].from_zero + 1, design.row_weights)
             return found.beside(self._other_effects(levels), levels)
-        return replace(found, levels=Levels(self._category[1], _weights(design))) if self._category else found
+        return (
+            replace(found, levels=Levels(self._category[1], design.row_weights)) if self._category else found
+        )
 
     @cached_property
     def _category(self) -> tuple[list[int], Integers] | None:
@@ -253,22 +257,13 @@ class Removable:
             matrix=columns.matrix,
             index=index,
             response=design.target,
-            weights=_weights(design),
+            weights=design.row_weights,
             has_intercept=design.has_intercept,
             u=u,
             v=solution.weighted_residual + solution.coefficients[index] * u,
             leverage=leverage - u * u * variance,
             df=self.fit.df_residual,
             terms=list(columns.terms.values()),
-            absorbed=[_from_zero(factor) for factor in design.absorbed],
+            absorbed=[factor.from_zero for factor in design.absorbed],
             groups=self.groups,
         )
-
-
-def _from_zero(grouping: Grouping) -> Integers:
-    """Codes that skip no number."""
-    return (np.cumsum(grouping.sizes > 0) - 1)[grouping.codes]
-
-
-def _weights(design: Design) -> Floats:
-    return np.ones(len(design.response)) if design.weights is None else design.weights

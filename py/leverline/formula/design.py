@@ -76,9 +76,16 @@ class Design:
         return self.response if self.offset is None else self.response - self.offset
 
     @property
+    def row_weights(self) -> Floats:
+        """1 for each row if there are no weights."""
+        return np.ones(len(self.response)) if self.weights is None else self.weights
+
+    @property
     def mean_row(self) -> Floats:
-        weights = np.ones(len(self.response)) if self.weights is None else self.weights
-        return np.asarray(weights @ self.matrix / weights.sum())
+        return np.asarray(self.row_weights @ self.matrix / self.row_weights.sum())
+
+    def plus_offset(self, values: Floats) -> Floats:
+        return values if self.offset is None else values + self.offset
 
     @cached_property
     def row(self) -> Integers:
@@ -209,6 +216,16 @@ class Design:
                     level = self.coding.levels[term[0]][codes[0][index]]
                     return f"This is the only row in level {level} of {term[0]}"
         return None
+
+    def levels_within(self, groups: Grouping) -> Integers:
+        """How many levels go with each group, of the finest category that lies within the groups."""
+        counts = np.zeros(len(groups.levels), np.intp)
+        for label in self.terms.keys() & self.coding.levels.keys():
+            category = Grouping(label, self._values[label].astype(np.intp), self.coding.levels[label])
+            if category.lies_within(groups):
+                firsts = np.unique(category.codes, return_index=True)[1]
+                counts = np.maximum(counts, np.bincount(groups.codes[firsts], minlength=len(counts)))
+        return counts
 
     @cached_property
     def _values(self) -> dict[str, Floats | Integers]:

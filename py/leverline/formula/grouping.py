@@ -26,6 +26,11 @@ class Grouping:
         """The number of groups that have rows."""
         return int(np.count_nonzero(self.sizes))
 
+    @property
+    def from_zero(self) -> Integers:
+        """Codes that skip no number."""
+        return (np.cumsum(self.sizes > 0) - 1)[self.codes]
+
     def take(self, indices: Integers) -> "Grouping":
         return replace(self, codes=self.codes[indices])
 

@@ -57,7 +57,7 @@ class Within:
     def predict(self, rows: Design, coefficients: Floats) -> Floats:
         """NaN in a level that the fit never saw."""
         design, effects = self.design, partial(self._effects_in, rows)
-        total = design.columns_of(rows, effects) @ coefficients + (0 if rows.offset is None else rows.offset)
+        total = rows.plus_offset(design.columns_of(rows, effects) @ coefficients)
         return total + effects(design.target - design.matrix @ coefficients)
 
     def _effects_in(self, rows: Design, values: Floats) -> Floats:

@@ -135,7 +135,7 @@ class GeneralisedFit(Fitted):
         )
         if self.working.dispersion is None:
             return Summary((f"{line} Dispersion {words.number(self.sigma**2)}.",), deviance=deviance)
-        weights = np.ones(self.n) if design.weights is None else design.weights
+        weights = design.row_weights
         misfit = deviance - 2 * self.likelihood.family.saturated_log_likelihood(design.response, weights)
         aic, bic = (misfit + penalty * self.working.p for penalty in (2, math.log(self.n)))
         line += f" AIC {words.number(aic, 5)}, BIC {words.number(bic, 5)}."
@@ -185,7 +185,7 @@ class GeneralisedFit(Fitted):
 
     def _predictor_at(self, rows: Design) -> Floats:
         matrix = self.design.columns_of(rows)
-        predictor = self.working.predict(matrix) + (0 if rows.offset is None else rows.offset)
+        predictor = rows.plus_offset(self.working.predict(matrix))
         if self.separation is not None and rows is not self.design:
             free = self.separation.free_directions.T
             predictor[(np.abs(matrix @ free) > 1e-9 * (np.abs(matrix) @ np.abs(free))).any(axis=1)] = np.nan

@@ -9,7 +9,7 @@ import numpy as np
 
 from leverline import words
 from leverline.arrays import Floats, Integers, read_only
-from leverline.display import View, label_column
+from leverline.display import View, Viewable, label_column
 from leverline.numerics.deletion import Deletion, delete_each
 from leverline.numerics.least_squares import Solution
 from leverline.order import smallest
@@ -43,7 +43,7 @@ class Naming(Protocol):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Influence:
+class Influence(Viewable):
     """Read-only arrays with one entry per row, each computed when first asked for.
 
     An undefined value is NaN, and `reason` says why. Without `naming`, rows are numbered 1 to n.
@@ -238,13 +238,7 @@ class Influence:
                 columns[f"{measure}_{name}"] = values
         return columns | label_column(self.label)
 
-    def __repr__(self) -> str:
-        return self._view().text()
-
-    def _repr_html_(self) -> str:
-        return self._view().html()
-
-    def _view(self) -> View:
+    def view(self) -> View:
         top = self.ranking(10).tolist()
         shown = ("leverage", "residual", "studentized_residual", "cooks_distance", "dffits")
         rows = [[str(self.row[i]), *(words.number(getattr(self, name)[i]) for name in shown)] for i in top]

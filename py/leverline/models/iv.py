@@ -115,9 +115,7 @@ class TwoStageFit(Fitted):
     def predict(self, rows: Design) -> Floats:
         if self.within:
             return self.within.predict(rows, self.coefficients)
-        return self.solution.predict(self.design.columns_of(rows)) + (
-            0 if rows.offset is None else rows.offset
-        )
+        return rows.plus_offset(self.solution.predict(self.design.columns_of(rows)))
 
     def bands(self, rows: Design, level: float, weights: Floats | None) -> Prediction:
         return (

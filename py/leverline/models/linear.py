@@ -30,9 +30,7 @@ class LeastSquaresFit(Fitted):
         return self.solution
 
     def predict(self, rows: Design) -> Floats:
-        return self.solution.predict(self.design.columns_of(rows)) + (
-            0 if rows.offset is None else rows.offset
-        )
+        return rows.plus_offset(self.solution.predict(self.design.columns_of(rows)))
 
     def bands(self, rows: Design, level: float, weights: Floats | None) -> Prediction:
         return self.linear_bands(rows, level, weights)

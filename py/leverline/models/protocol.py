@@ -155,7 +155,8 @@ class Fitted(ABC):
         """Without each group, by the linearisation alone."""
         linear = self.linear
         data = (linear.basis, linear.weighted_residual, linear.inverse_root, groups.codes, len(groups.levels))
-        return delete_each_group(*data, is_exact=self.is_least_squares)
+        levels = self.design.levels_within(groups) if self.is_least_squares else None
+        return delete_each_group(*data, is_exact=self.is_least_squares, levels=levels)
 
     def without_each_group(self, groups: Grouping, effort: int = 1) -> GroupDeletion:
         """What screening leaves inexact is refitted, the furthest first, within a fixed amount of work."""

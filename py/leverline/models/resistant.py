@@ -82,6 +82,4 @@ class ResistantFit(Fitted):
         return self.solution.notes
 
     def predict(self, rows: Design) -> Floats:
-        return self.design.columns_of(rows) @ self.solution.coefficients + (
-            0 if rows.offset is None else rows.offset
-        )
+        return rows.plus_offset(self.design.columns_of(rows) @ self.solution.coefficients)

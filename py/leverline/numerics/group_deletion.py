@@ -24,12 +24,20 @@ class GroupDeletion:
 
 
 def delete_each_group(
-    basis: "Matrix", residual: Floats, root: Floats, codes: Integers, count: int, *, is_exact: bool
+    basis: "Matrix",
+    residual: Floats,
+    root: Floats,
+    codes: Integers,
+    count: int,
+    *,
+    is_exact: bool,
+    levels: Integers | None = None,
 ) -> GroupDeletion:
     """`root` turns coefficients of the orthonormal `basis` into the model's.
 
     Where a group holds nearly all that is known in some direction the downdate has lost its digits, and the
-    result is not exact. Where it holds all, the coefficients that rest on that direction are NaN.
+    result is not exact. Where it holds all, the coefficients that rest on that direction are NaN. That is
+    no loss of digits for as many directions as the group has `levels` to itself.
     """
     width = basis.shape[1]
     sizes = np.bincount(codes, minlength=count)
@@ -41,8 +49,8 @@ def delete_each_group(
         for groups in np.split(alike, range(batch, len(alike), batch)):
             rows = order[ends[groups, None] - size + np.arange(size)]
             own = _columns_at(basis, rows.ravel()).reshape(width, *rows.shape).transpose(1, 0, 2)
-            changes, least = _downdates(own, residual[rows][..., None], root)
-            dfbeta[groups] = changes
+            spare = np.zeros(len(groups), np.intp) if levels is None else levels[groups]
+            dfbeta[groups], least = _downdates(own, residual[rows][..., None], root, spare)
             is_trusted[groups] &= least > TRUSTED
     return GroupDeletion(dfbeta, is_trusted)
 
@@ -51,7 +59,7 @@ def _columns_at(basis: "Matrix", rows: Integers) -> Floats:
     return basis.T.take(rows, axis=1) if isinstance(basis, np.ndarray) else basis[rows].T
 
 
-def _downdates(own: Floats, residual: Floats, root: Floats) -> tuple[Floats, Floats]:
+def _downdates(own: Floats, residual: Floats, root: Floats, spare: Integers) -> tuple[Floats, Floats]:
     """For a stack of groups, as columns x rows: each one's change, and the least that it leaves known."""
     spans = None
     if own.shape[2] < own.shape[1]:
@@ -64,13 +72,12 @@ def _downdates(own: Floats, residual: Floats, root: Floats) -> tuple[Floats, Flo
     moves[is_small] = np.linalg.solve(left[is_small], score[is_small])
     for place in np.flatnonzero(~is_small):
         shares, axes = np.linalg.eigh(left[place])
-        is_known = shares > _NOTHING_LEFT
+        is_level = (np.arange(len(shares)) < spare[place]) & (shares < TRUSTED**2)
+        is_known = (shares > _NOTHING_LEFT) & ~is_level
         moves[place] = axes[:, is_known] / shares[is_known] @ (axes[:, is_known].T @ score[place])
-        lost[place], least[place] = axes[:, ~is_known], shares[0]
-    changes, lengths = (
-        (moves if spans is None else spans @ moves)[..., 0] @ root.T,
-        np.linalg.norm(root, axis=1),
-    )
+        lost[place], least[place] = axes[:, ~is_known], shares[~is_level].min(initial=1)
+    changes = (moves if spans is None else spans @ moves)[..., 0] @ root.T
+    lengths = np.linalg.norm(root, axis=1)
     for place, axes in lost.items():
         reach = np.linalg.norm(root @ (axes if spans is None else spans[place] @ axes), axis=1)
         changes[place, reach > 1e-6 * lengths] = np.nan

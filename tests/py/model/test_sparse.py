@@ -102,6 +102,16 @@ def test_a_filler_code_in_the_predictor_keeps_its_robust_error():
     )
 
 
+def test_the_jackknife_over_hundreds_of_dummied_firms_equals_refits():
+    data = panel(n=2400, levels=300)
+    fit = ll.fit("y ~ x + firm", data, cluster="firm", errors="jackknife")
+    within = data[["x", "y"]] - data.groupby("firm")[["x", "y"]].transform("mean")
+    sums = pd.DataFrame({"xy": within.x * within.y, "xx": within.x**2}).groupby(data.firm).sum()
+    changes = (sums.xy.sum() - sums.xy) / (sums.xx.sum() - sums.xx) - sums.xy.sum() / sums.xx.sum()
+    assert fit.std_errors["x"] == pytest.approx(np.sqrt((changes**2).sum() * (1 - 1 / len(sums))), rel=1e-8)
+    assert fit.influence(by="firm").is_exact.all()
+
+
 def test_a_firm_left_out_changes_the_slope_as_a_refit_does():
     by_firm = ll.fit("y ~ x + firm + town", DATA).influence(by="firm")
     slopes = [
