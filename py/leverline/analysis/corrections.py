@@ -17,7 +17,7 @@ from leverline.tables.cells import Cells
 from leverline.tables.column import Column, date_text, number_text
 from leverline.tables.date_columns import date_shapes, read_dates
 from leverline.tables.notes import unreadable_note
-from leverline.tables.number_columns import Habits, number_shapes, read_numbers
+from leverline.tables.number_columns import Conventions, number_shapes, read_numbers
 from leverline.tables.options import setting
 from leverline.tables.spellings import MISSING_LABELS, truth
 
@@ -104,7 +104,7 @@ def _offset_in(text: str, column: Column, reading: Mapping[str, Any]) -> float:
     """Of a corrected time. One without a zone is UTC, so it too keeps the date that was typed."""
     cells = Cells.from_texts([text], np.zeros(1, np.intp), column.name)
     found = read_dates(
-        column.name, cells, date_shapes(cells), setting(column, "date_order", reading), Habits()
+        column.name, cells, date_shapes(cells), setting(column, "date_order", reading), Conventions()
     )
     return 0.0 if found.utc_offset is None else float(found.utc_offset[0])
 
@@ -133,7 +133,7 @@ def read_value(column: Column, text: str, reading: Mapping[str, Any]) -> float:
     elif column.kind == "date":
         order = setting(column, "date_order", reading)
         shapes = date_shapes(cells)
-        found = read_dates(column.name, cells, shapes, order, Habits())
+        found = read_dates(column.name, cells, shapes, order, Conventions())
         is_doubtful = any(note.needs_attention for note in found.notes)
         if any(shape.short_year(order or "dmy") for shape in shapes.values()):
             # Alone, a two-digit year may get another century than it would in its column.
@@ -149,7 +149,7 @@ def read_value(column: Column, text: str, reading: Mapping[str, Any]) -> float:
 def _number(column: Column, cells: Cells, decimal: str | None) -> tuple[float, str]:
     """The number, or NaN and what to write instead."""
     shapes = number_shapes(cells)
-    found = read_numbers(column.name, cells, shapes, decimal, Habits())
+    found = read_numbers(column.name, cells, shapes, decimal, Conventions())
     if found.unit and found.unit != column.unit:
         return np.nan, f"a number in {column.unit}" if column.unit else "a number without a unit"
     if decimal is None and any(shape.is_ambiguous for shape in shapes.values()) and abs(found.values[0]) >= 1:

@@ -12,16 +12,6 @@ if TYPE_CHECKING:
     from leverline.tables.table import Table
 
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " "}
-_FOR_FILE = (
-    "sheet",
-    "encoding",
-    "separator",
-    "quotes",
-    "header_line",
-    "pad_short_rows",
-    "row_names",
-    "keep_footer",
-)
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -42,9 +32,10 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 
 def open_table(options: argparse.Namespace, progress: Progress) -> "Table":
+    from leverline.tables.options import FOR_FILE
     from leverline.tables.read import read_table
 
-    given: dict[str, Any] = {name: getattr(options, name) for name in _FOR_FILE}
+    given: dict[str, Any] = {name: getattr(options, name) for name in FOR_FILE}
     given["types"] = pairs(options.type, "--type COLUMN=KIND")
     for name in ("decimal", "date_order"):
         values = getattr(options, name) or []

@@ -7,6 +7,7 @@ handful of shapes, such as "$00,000.00". Each is parsed once, and tells where th
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from leverline.arrays import Integers, NDArray
 from leverline.tables import limits
 from leverline.tables.tokens import Bytes, Decode, quote, unquote
 
+Label = TypeVar("Label", str, str | None)
 Words = NDArray[np.uint64]
 _MOST_BYTES = 48  # A longer cell is kept once in a dict, and its key is packed in its place.
 _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
@@ -149,6 +151,12 @@ class Cells:
             places = [place for place, byte in enumerate(self._shaped[1][shape]) if byte == ord("0")]
             self._digits[shape] = self._words.take(self.positions(shape), axis=0).view(np.uint8).T[places]
         return self._digits[shape]
+
+
+def coded(texts: Sequence[Label]) -> tuple[list[Label], Integers]:
+    """The different texts in the order in which they first occur, and each one's index into those."""
+    code_of = {text: code for code, text in enumerate(dict.fromkeys(texts))}
+    return list(code_of), np.fromiter(map(code_of.__getitem__, texts), np.int32, len(texts))
 
 
 def whole_numbers(digits: Bytes) -> Integers:

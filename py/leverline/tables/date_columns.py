@@ -10,7 +10,7 @@ from leverline.arrays import Floats, Integers
 from leverline.tables.cells import Cells, whole_numbers
 from leverline.tables.column import SECONDS_A_DAY, date_text
 from leverline.tables.notes import Choice, Note
-from leverline.tables.number_columns import Habits, Reading
+from leverline.tables.number_columns import Conventions, Parsed
 from leverline.tables.tokens import Bytes
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -156,8 +156,8 @@ def _days_or_years(name: str, cells: Cells, shapes: dict[int, DateShape], values
 
 
 def read_dates(
-    name: str, cells: Cells, shapes: dict[int, DateShape], order: str | None, habits: Habits
-) -> Reading:
+    name: str, cells: Cells, shapes: dict[int, DateShape], order: str | None, conventions: Conventions
+) -> Parsed:
     def under(order: str) -> Floats:
         values, first_year = np.full(len(cells), np.nan), _first_short_year(cells, shapes, order)
         for index, shape in shapes.items():
@@ -172,11 +172,11 @@ def read_dates(
     unordered = [shape for shape in shapes.values() if shape.needs_order]
     if not unordered:
         values = under("ymd")
-        return Reading(values, notes=_days_or_years(name, cells, shapes, values), utc_offset=utc_offset)
+        return Parsed(values, notes=_days_or_years(name, cells, shapes, values), utc_offset=utc_offset)
     doubt, rows = "", ()
     if order is None:
         has_points = all(shape.marks["mark"] == "." for shape in unordered)
-        is_european = has_points or habits.decimal == "," or habits.separator == ";"
+        is_european = has_points or conventions.decimal == "," or conventions.separator == ";"
         readings = {one: under(one) for one in (("dmy", "mdy") if is_european else ("mdy", "dmy"))}
         order, other = sorted(readings, key=lambda one: np.count_nonzero(np.isnan(readings[one])))
         values, rival = readings[order], readings[other]
@@ -203,4 +203,4 @@ def read_dates(
         text += f" Two-digit years run from {first_year} to {first_year + 99}."
     note = Note("date_order", text, False, name, rows, "date_order", order, _CHOICES)
     note = note.advising("If that is wrong, choose another date order.") if doubt else note
-    return Reading(values, notes=(note,), utc_offset=utc_offset)
+    return Parsed(values, notes=(note,), utc_offset=utc_offset)

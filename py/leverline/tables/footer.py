@@ -40,7 +40,7 @@ _MOST_FOOTER_ROWS = 40
 _MOST_ROWS_SUMMED = 5_000
 
 
-class Foot:
+class Tail:
     """A table's last `records`, from its last chunks. Of a small table it also has every row's numbers."""
 
     def __init__(self, chunks: list[Chunk], layout: Layout, decode: Decode, n_rows: int) -> None:
@@ -52,7 +52,7 @@ class Foot:
             self.after_gap |= rows_after_gaps(chunk, top - len(self.records))
             self.records += chunk.records(range(top, len(chunk)), decode)
             rows = slice(0 if n_rows <= _MOST_ROWS_SUMMED else top, None)
-            numbers.append(numbers_in(chunk, rows, layout.body, decode, layout.habits.decimal))
+            numbers.append(numbers_in(chunk, rows, layout.body, decode, layout.conventions.decimal))
         self._numbers = np.concatenate(numbers or [np.empty((0, 0, 2))], axis=1)
 
     def numbers(self, top: int | None, end: int) -> Floats:
@@ -65,7 +65,7 @@ class Foot:
         return at in self.after_gap and at - 1 not in self.after_gap
 
 
-def find_footer(last: Foot, layout: Layout, n_rows: int) -> tuple[int, list[Note]]:
+def find_footer(last: Tail, layout: Layout, n_rows: int) -> tuple[int, list[Note]]:
     """How many of the table's `last` rows are not data."""
     notes: list[Note] = []
     footnotes: list[Record] = []
@@ -94,7 +94,7 @@ def find_footer(last: Foot, layout: Layout, n_rows: int) -> tuple[int, list[Note
     return size, notes + _odd_rows(last, len(last.records) - size, layout, n_rows - size)
 
 
-def _first_statistic(last: Foot, end: int, layout: Layout, n_rows: int) -> tuple[int, list[Note]]:
+def _first_statistic(last: Tail, end: int, layout: Layout, n_rows: int) -> tuple[int, list[Note]]:
     """Where the rows before `end` begin that are statistics of those above, or else any doubt about them."""
     doubts = []
     for top in range(max(end - MOST_STATISTICS, 1), end):
@@ -130,7 +130,7 @@ def second_table(chunk: Chunk, layout: Layout, decode: Decode) -> int | None:
     return None
 
 
-def _odd_rows(last: Foot, end: int, layout: Layout, n_rows: int) -> list[Note]:
+def _odd_rows(last: Tail, end: int, layout: Layout, n_rows: int) -> list[Note]:
     """Points out the first row, or one before `end`, if it was kept although it is unlike the records."""
     body, usual = layout.body, layout.sample[1 : n_rows // 2 + 2]
     is_labelled = min(layout.columns.values(), default=0) not in body.forms
@@ -193,7 +193,7 @@ def _larger_than_neighbours(chunk: Chunk, rows: list[int], layout: Layout, decod
     if not rows:
         return
     top = max(min(rows) - 2, 0)
-    numbers = numbers_in(chunk, slice(top, max(rows) + 3), layout.body, decode, layout.habits.decimal)
+    numbers = numbers_in(chunk, slice(top, max(rows) + 3), layout.body, decode, layout.conventions.decimal)
     sizes = np.abs(numbers[:, :, 0])
     for at in np.array(rows) - top:
         for others in (sizes[:, max(at - 2, 0) : at], sizes[:, at + 1 : at + 3]):
@@ -215,7 +215,7 @@ def _label(record: Record, layout: Layout, row: int) -> tuple[int, str | None]:
     return at, None if is_data or record[at].strip() in above else found.lastgroup
 
 
-def _is_labelled_summary(last: Foot, at: int, layout: Layout, row: int) -> bool:
+def _is_labelled_summary(last: Tail, at: int, layout: Layout, row: int) -> bool:
     """Whether the record at `at`, which is this row of the table, is the summary that its label says."""
     place, group = _label(last.records[at], layout, row)
     if group is None or not layout.body.forms:

@@ -11,11 +11,11 @@ import numpy as np
 
 from leverline.arrays import Floats, Integers
 from leverline.errors import DataError
-from leverline.tables.cells import Cells
+from leverline.tables.cells import Cells, coded
 from leverline.tables.column import EPOCH, LONG_INTEGER, TEXT, Column, category, number_text
-from leverline.tables.interpret import interpret
+from leverline.tables.interpret import interpret, without_infinities
 from leverline.tables.notes import Note, unreadable_note
-from leverline.tables.number_columns import Habits
+from leverline.tables.number_columns import Conventions
 from leverline.tables.table import Progress, Record, Table
 
 _RECORDS_AT_A_TIME = 5_000
@@ -162,6 +162,8 @@ def _column(name: str, series: Any) -> Column:
     dtype = getattr(series, "dtype", None)
     if type(dtype).__name__.startswith(("Categorical", "Enum")):
         return _categorical(name, series)
+    if type(dtype).__name__ in ("StringDtype", "String") and len(series):
+        return _from_text(name, *_coded_strings(series))
     if getattr(dtype, "tz", None) or getattr(dtype, "time_zone", None):
         return _zoned(name, series)
     if isinstance(series, np.ndarray):
@@ -206,9 +208,7 @@ def _zoned(name: str, series: Any) -> Column:
 def _numbers(name: str, values: Floats, items: Any) -> Column:
     if np.fmax.reduce(np.abs(values), initial=0) < LONG_INTEGER:
         return Column(name, "number", values)
-    unreadable = {at: str(values[at]) for at in np.flatnonzero(np.isinf(values)).tolist()}
-    values[list(unreadable)] = np.nan
-    notes = (unreadable_note(name, unreadable, "a number"),) if unreadable else ()
+    values, unreadable, notes = without_infinities(name, values)
     spellings = None
     if (np.abs(values) >= LONG_INTEGER).any():
         spellings = np.array(["" if isinstance(item, float) else _label(item) for item in items], TEXT)
@@ -245,7 +245,7 @@ def _from_objects(name: str, items: list[Any]) -> Column:
     if all(issubclass(one, datetime.date) for one in types):
         moments = np.array([_moment(item) if type(item) in types else (np.nan, 0) for item in items])
         return Column(name, "date", moments[:, 0], utc_offset=moments[:, 1] if moments[:, 1].any() else None)
-    column = interpret(name, Cells.from_texts(*_distinct_labels(items), name), {}, Habits())
+    column = _from_text(name, *_distinct_labels(items))
     if column.kind != "number" or not numeric:
         return column
     own = np.array([_float(item) if type(item) in numeric else np.nan for item in items])
@@ -259,9 +259,20 @@ def _from_objects(name: str, items: list[Any]) -> Column:
 
 
 def _distinct_labels(items: list[Any]) -> tuple[list[str], Integers]:
-    labels = [item if type(item) is str else _label(item) for item in items]
-    code_of = {label: code for code, label in enumerate(dict.fromkeys(labels))}
-    return list(code_of), np.fromiter(map(code_of.__getitem__, labels), np.intp, len(labels))
+    return coded([item if type(item) is str else _label(item) for item in items])
+
+
+def _coded_strings(series: Any) -> tuple[list[str], Integers]:
+    """pandas finds the different ones with no Python object for each cell, and gives a gap the code -1."""
+    if hasattr(series, "factorize"):
+        codes, texts = getattr(series, "array", series).factorize()
+        return [*texts.tolist(), ""], codes
+    texts, codes = coded(series.to_list())
+    return [text or "" for text in texts], codes
+
+
+def _from_text(name: str, texts: list[str], codes: Integers) -> Column:
+    return interpret(name, Cells.from_texts(texts, codes, name), {}, Conventions())
 
 
 def _moment(item: datetime.date) -> tuple[float, float]:

@@ -18,7 +18,7 @@ from leverline.tables.header import (
     unique_names,
 )
 from leverline.tables.notes import Choice, Note, left_out_note
-from leverline.tables.number_columns import Habits
+from leverline.tables.number_columns import Conventions
 from leverline.tables.number_shapes import number_shape, shape_of
 from leverline.tables.options import ReadOptions
 from leverline.tables.quoting import QuoteError, guess_dialect, plain_quotes_note
@@ -50,7 +50,7 @@ class Layout:
     width: int
     start: int
     pads_short_rows: bool
-    habits: Habits
+    conventions: Conventions
     body: TypicalRow
     header: Record
     sample: list[Record]
@@ -90,11 +90,11 @@ def find_layout(head: bytes, decode: Decode, options: ReadOptions, *, is_whole: 
     notes += _header_notes(head, starts, header, first, records)
     if quotes is None and not dialect.quotes:
         notes.append(plain_quotes_note())
-    habits = Habits(separator, _usual_decimal(records[first:], body))
+    conventions = Conventions(separator, _usual_decimal(records[first:], body))
 
     def is_total(at: int) -> bool:
         rows = slice(top + at, None if is_whole else top + at + 1)
-        numbers = numbers_in(chunk, rows, body, decode, habits.decimal)
+        numbers = numbers_in(chunk, rows, body, decode, conventions.decimal)
         return is_beyond_doubt(statistics(numbers[:, :1], numbers[:, 1:]))
 
     keep = bool(options.get("keep_footer"))
@@ -136,7 +136,7 @@ def find_layout(head: bytes, decode: Decode, options: ReadOptions, *, is_whole: 
         width=len(typed),
         start=starts[first],
         pads_short_rows=pads,
-        habits=habits,
+        conventions=conventions,
         body=body,
         header=typed,
         sample=sample,

@@ -19,7 +19,7 @@ _CHOICES = (Choice(".", "Decimal point: 1,234.5"), Choice(",", "Decimal comma: 1
 
 
 @dataclass(frozen=True)
-class Habits:
+class Conventions:
     """What the rest of the file says: its separator, and the decimal mark that its other numbers show."""
 
     separator: str = ","
@@ -27,7 +27,7 @@ class Habits:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Parsed:
     """A column's cells under one format: NaN where they do not follow it."""
 
     values: Floats
@@ -41,15 +41,17 @@ def number_shapes(cells: Cells) -> dict[int, NumberShape]:
 
 
 def read_numbers(
-    name: str, cells: Cells, shapes: dict[int, NumberShape], decimal: str | None, habits: Habits
-) -> Reading:
+    name: str, cells: Cells, shapes: dict[int, NumberShape], decimal: str | None, conventions: Conventions
+) -> Parsed:
     shapes, notes = _without_flags(name, cells, shapes)
     unit, accepted = _choose_unit(cells, shapes)
     is_doubtful = False
     if decimal is None:
-        decimal, is_doubtful = _choose_decimal(cells, {index: shapes[index] for index in accepted}, habits)
+        decimal, is_doubtful = _choose_decimal(
+            cells, {index: shapes[index] for index in accepted}, conventions
+        )
     elif _lost_final_zeros(cells, shapes, decimal):
-        return _read_as_thousands(name, cells, shapes, decimal, habits)
+        return _read_as_thousands(name, cells, shapes, decimal, conventions)
     values = np.full(len(cells), np.nan)
     ambiguous = []
     for index, shape in shapes.items():
@@ -85,7 +87,7 @@ def read_numbers(
     if len({_unit_key(one) for one in units}) > 1:
         text = f"{name} mixes the units {words.listing(units)}. Put its cells in one unit."
         notes.append(Note("mixed_units", text, True, name))
-    return Reading(values, unit, tuple(notes))
+    return Parsed(values, unit, tuple(notes))
 
 
 def _without_flags(
@@ -120,10 +122,10 @@ def _lost_final_zeros(cells: Cells, shapes: dict[int, NumberShape], decimal: str
 
 
 def _read_as_thousands(
-    name: str, cells: Cells, shapes: dict[int, NumberShape], decimal: str, habits: Habits
-) -> Reading:
-    reading = read_numbers(name, cells, shapes, _OTHER[decimal], habits)
-    values = np.round(reading.values * 1000)
+    name: str, cells: Cells, shapes: dict[int, NumberShape], decimal: str, conventions: Conventions
+) -> Parsed:
+    parsed = read_numbers(name, cells, shapes, _OTHER[decimal], conventions)
+    values = np.round(parsed.values * 1000)
     is_whole = values % 1000 == 0
     others = values[~is_whole]
     # 30 may be 30.000 or thirty: it is trusted only among values of that size.
@@ -137,7 +139,7 @@ def _read_as_thousands(
         f"were restored: 28{_OTHER[decimal]}9 is 28900."
     )
     note = Note("decimal", text, False, name, (), "decimal", decimal, _CHOICES)
-    return Reading(values, reading.unit, (note, *(one for one in reading.notes if one.topic != "decimal")))
+    return Parsed(values, parsed.unit, (note, *(one for one in parsed.notes if one.topic != "decimal")))
 
 
 def _doubt(name: str, cell: str, row: int, value: float, decimal: str) -> str:
@@ -171,7 +173,9 @@ def _choose_unit(cells: Cells, shapes: dict[int, NumberShape]) -> tuple[str, set
     return max(units, default=(0, ""))[1], accepted
 
 
-def _choose_decimal(cells: Cells, shapes: dict[int, NumberShape], habits: Habits) -> tuple[str, bool]:
+def _choose_decimal(
+    cells: Cells, shapes: dict[int, NumberShape], conventions: Conventions
+) -> tuple[str, bool]:
     """The decimal mark, and whether the user should confirm it."""
     proof: Counter[str] = Counter()  # Cells that are numbers under one mark only.
     open_cells: Counter[str] = Counter()  # Cells such as 1.234, by the mark that they hold.
@@ -194,25 +198,29 @@ def _choose_decimal(cells: Cells, shapes: dict[int, NumberShape], habits: Habits
             has_whole = True
     mark = "," if open_cells[","] > open_cells["."] else "."
     if proof.total():
-        decimal = max(".,", key=lambda one: (proof[one], one == (habits.decimal or ".")))
+        decimal = max(".,", key=lambda one: (proof[one], one == (conventions.decimal or ".")))
         grouping = _OTHER[decimal]
         if not open_cells[grouping] or grouping in grouping_seen:
             # A column mostly like 25.461 is doubtful if the file's other columns use the other mark.
-            is_odd_one_out = habits.decimal == grouping and not grouping_seen
+            is_odd_one_out = conventions.decimal == grouping and not grouping_seen
             return decimal, is_odd_one_out and open_cells[decimal] > proof[decimal]
         # One mistyped 1,5 must not turn a thousand cells like 1.234 into thousands.
         if has_whole or open_cells[grouping] <= 4 * proof[decimal]:
             return decimal, True
     if not open_cells.total():
-        return habits.decimal or ".", False
+        return conventions.decimal or ".", False
     # 2.500 beside 650 is likely 2500: a fixed three decimals would have given 650.000.
     looks_grouped = has_whole and has_final_zero
     is_dollars = any(shape.unit in ("$", "£") for shape in shapes.values())
-    usual = habits.decimal or ("," if mark == "," and habits.separator == ";" and not is_dollars else ".")
-    if looks_grouped and not habits.decimal:
+    usual = conventions.decimal or (
+        "," if mark == "," and conventions.separator == ";" and not is_dollars else "."
+    )
+    if looks_grouped and not conventions.decimal:
         usual = _OTHER[mark]
     if usual == mark:
-        is_settled = not looks_grouped and (habits.decimal == mark or (mark, habits.separator) == (".", ","))
+        is_settled = not looks_grouped and (
+            conventions.decimal == mark or (mark, conventions.separator) == (".", ",")
+        )
     else:
-        is_settled = mark == "," and (habits.decimal == "." or is_dollars)
+        is_settled = mark == "," and (conventions.decimal == "." or is_dollars)
     return usual, bool(proof.total()) or len(+open_cells) > 1 or not is_settled

@@ -24,7 +24,7 @@ class ReadOptions(TypedDict, total=False):
     keep_case: Mapping[str, bool] | bool | None
 
 
-_FOR_FILE: dict[str, type] = {
+FOR_FILE: dict[str, type] = {
     "sheet": str,
     "encoding": str,
     "separator": str,
@@ -46,8 +46,8 @@ _IN_WORDS = {str: "text", bool: "true or false", int: "a whole number"}
 
 def check_options(options: Mapping[str, Any]) -> None:
     for name, value in options.items():
-        if name not in _FOR_FILE and name not in _FOR_COLUMNS:
-            known = words.listing([*_FOR_FILE, *_FOR_COLUMNS], 20)
+        if name not in FOR_FILE and name not in _FOR_COLUMNS:
+            known = words.listing([*FOR_FILE, *_FOR_COLUMNS], 20)
             raise DataError(f"'{name}' is not a reading option. The options are {known}.")
         if value is None:
             continue
@@ -56,8 +56,8 @@ def check_options(options: Mapping[str, Any]) -> None:
                 if item not in _FOR_COLUMNS[name]:
                     allowed = " or ".join(map(repr, _FOR_COLUMNS[name]))
                     raise DataError(f"The option {name} cannot be {item!r}. Use {allowed}.")
-        elif type(value) is not _FOR_FILE[name]:
-            raise DataError(f"The option {name} must be {_IN_WORDS[_FOR_FILE[name]]}, not {value!r}.")
+        elif type(value) is not FOR_FILE[name]:
+            raise DataError(f"The option {name} must be {_IN_WORDS[FOR_FILE[name]]}, not {value!r}.")
     mark = options.get("separator")
     if mark is not None and (len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n\0'):
         raise DataError(f"{mark!r} cannot be the separator. Use one character, such as ',' or ';'.")

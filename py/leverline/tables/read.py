@@ -66,7 +66,7 @@ def read_table(
     head, is_whole = _head(text)
     layout = find_layout(head, text.decode, options, is_whole=is_whole)
     if unpacked.decimal:
-        layout = replace(layout, habits=replace(layout.habits, decimal=unpacked.decimal))
+        layout = replace(layout, conventions=replace(layout.conventions, decimal=unpacked.decimal))
     require_names(columns_named(options), list(layout.columns))
     return Table(Delimited(original, unpacked, text, layout, options, None if is_whole else head, progress))
 

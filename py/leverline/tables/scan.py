@@ -13,7 +13,7 @@ from leverline.tables import limits
 from leverline.tables.cells import CellCollector
 from leverline.tables.decoding import Text
 from leverline.tables.footer import (
-    Foot,
+    Tail,
     find_footer,
     kept_footer_note,
     rows_labelled_total,
@@ -142,7 +142,7 @@ def scan(
             break
     footer, notes = 0, [kept_footer_note()]
     if not keep_footer:
-        footer, notes = find_footer(Foot(tail, layout, text.decode, count), layout, count)
+        footer, notes = find_footer(Tail(tail, layout, text.decode, count), layout, count)
     count -= footer
     notes += cut
     broken = {position: line for position, line in broken.items() if position < count}

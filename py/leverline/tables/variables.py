@@ -12,11 +12,11 @@ import numpy as np
 from leverline import words
 from leverline.arrays import Floats, Integers, Mask, NDArray
 from leverline.tables.categories import identities, sort_levels
-from leverline.tables.cells import Cells
+from leverline.tables.cells import Cells, coded
 from leverline.tables.column import TEXT, Code, Column, Kind, category, number_text
-from leverline.tables.interpret import interpret, type_note
-from leverline.tables.notes import MOST_ROWS_NAMED, Note, unreadable_note
-from leverline.tables.number_columns import Habits
+from leverline.tables.interpret import interpret, type_note, without_infinities
+from leverline.tables.notes import MOST_ROWS_NAMED, Note
+from leverline.tables.number_columns import Conventions
 from leverline.tables.options import ReadOptions, for_column
 from leverline.tables.spellings import is_missing, is_no_answer
 
@@ -64,9 +64,8 @@ class Values:
 
     @classmethod
     def of_texts(cls, cells: Sequence[str | None]) -> "Values":
-        texts = [text for text in dict.fromkeys(cells) if text is not None]
-        code_of = {None: -1} | {text: code for code, text in enumerate(texts)}
-        return cls.of_codes(np.fromiter(map(code_of.__getitem__, cells), np.int32, len(cells)), texts)
+        texts, codes = coded([None, *cells])
+        return cls.of_codes(codes[1:] - 1, [text or "" for text in texts[1:]])
 
     @classmethod
     def of_codes(cls, codes: Integers, texts: Sequence[str]) -> "Values":
@@ -112,7 +111,7 @@ def typed_column(name: str, variable: Variable, values: Values, options: ReadOpt
     elif not variable.is_text and kind in ("number", variable.storage):
         column = _plain(name, variable, kept, kind)
     else:
-        column = interpret(name, stored_cells(name, variable, kept), options, Habits())
+        column = interpret(name, stored_cells(name, variable, kept), options, Conventions())
     codes = dict(zip(declared.tolist(), _codes(values.take(declared)), strict=True))
     column = replace(column, label=variable.label, value_labels=variable.value_labels, declared_missing=codes)
     return replace(column, notes=(*_label_notes(column), *column.notes))
@@ -206,12 +205,8 @@ def _days(variable: Variable, values: Values) -> Floats:
 
 
 def _plain(name: str, variable: Variable, values: Values, kind: Kind) -> Column:
-    numbers = _days(variable, values)
-    unreadable = {at: str(numbers[at]) for at in np.flatnonzero(np.isinf(numbers)).tolist()}
-    notes = [type_note(name, kind)]
-    if unreadable:
-        numbers = np.where(np.isinf(numbers), np.nan, numbers)
-        notes.append(unreadable_note(name, unreadable, "a number"))
+    numbers, unreadable, on_infinities = without_infinities(name, _days(variable, values))
+    notes = [type_note(name, kind), *on_infinities]
     if variable.unit:
         notes.append(Note("unit", f"{name} is in {variable.unit}.", column=name))
     return Column(

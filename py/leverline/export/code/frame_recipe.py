@@ -14,7 +14,7 @@ from leverline.export.code.recipe import Recipe, comment
 from leverline.tables.cells import Cells
 from leverline.tables.column import Column
 from leverline.tables.origin import Origin
-from leverline.tables.tokens import Dialect, quote
+from leverline.tables.tokens import quote
 
 DATA_FILE = "leverline-data.csv"
 
@@ -41,10 +41,7 @@ class FrameRecipe(Recipe):
         columns = _columns(self.outcome)
         return Origin(
             container="text",
-            is_sheet=False,
-            part="",
             encoding="utf-8",
-            dialect=Dialect(),
             skip=1,
             width=len(columns) + 1,
             n_rows=self.outcome.table.n_rows,
@@ -52,9 +49,6 @@ class FrameRecipe(Recipe):
             cells={
                 one.name: Cells.from_texts(*_texts(one), one.name) for one in columns if not _is_plain(one)
             },
-            broken=(),
-            has_stray_quotes=False,
-            merged=(),
         )
 
     @cached_property

@@ -85,7 +85,7 @@ class Delimited:
 
         def typed(collector: CellCollector) -> Column:
             cells = collector.finish(rows.count, self.text.decode, quotes=layout.dialect.quotes)
-            column = interpret(collector.name, cells, self._options, layout.habits)
+            column = interpret(collector.name, cells, self._options, layout.conventions)
             unreadable = dict(sorted({**column.unreadable, **rows.broken}.items()))
             return replace(column, unreadable=unreadable, notes=(*column.notes, *self.text.doubts(column)))
 
