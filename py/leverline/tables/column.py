@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from leverline import words
-from leverline.arrays import Floats, Integers, Mask, NDArray
+from leverline.arrays import Floats, Integers, Mask, NDArray, read_only
 from leverline.tables.notes import Note
 
 Kind = Literal["number", "boolean", "date", "category"]
@@ -21,6 +21,7 @@ SECONDS_A_DAY = 86_400
 LONG_INTEGER = 2.0**53  # From here on, neighbouring integers share a float.
 CODE = re.compile(r"(?=.*\d)[\w-]{2,40}")
 TEXT = np.dtypes.StringDType()
+_NO_CODES = read_only(np.empty(0, np.int32))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,7 +42,7 @@ class Column:
     name: str
     kind: Kind
     values: Floats
-    codes: Integers = field(default_factory=lambda: np.empty(0, np.int32))
+    codes: Integers = field(default_factory=lambda: _NO_CODES)
     levels: tuple[str, ...] = ()
     unreadable: Mapping[int, str] = field(default_factory=dict)
     unit: str = ""
@@ -54,9 +55,8 @@ class Column:
 
     def __post_init__(self) -> None:
         for name in ("values", "codes"):
-            frozen = getattr(self, name).view()
-            frozen.flags.writeable = False
-            object.__setattr__(self, name, frozen)
+            if (array := getattr(self, name)).flags.writeable:
+                object.__setattr__(self, name, read_only(array))
 
     def __len__(self) -> int:
         return len(self.values)

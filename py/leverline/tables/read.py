@@ -29,7 +29,7 @@ def read_table(
 ) -> Table:
     """Opens CSV, TSV or space-separated text, plain or in gzip or zip, or an xlsx, xls or ods workbook.
 
-    With the extra `leverline[formats]` it also opens Stata, SPSS and Parquet files.
+    With the extra `formats` it also opens Stata, SPSS and Parquet files.
 
     Only the start of a large file is read here. Columns are read when first used, and
     `progress` then gets the fraction done. `table.notes` tells what was guessed, and
