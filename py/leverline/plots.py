@@ -30,7 +30,7 @@ def plot(figures: Sequence[Figure], *, ax: Any = None, managed: bool = True) -> 
     try:
         import matplotlib.figure
     except ImportError:
-        raise LeverlineError('Figures need Matplotlib. Install it: pip install "leverline[plot]"') from None
+        raise LeverlineError("Figures need Matplotlib. Install it: pip install matplotlib") from None
     if ax is not None:
         if len(figures) != 1:
             raise LeverlineError('One set of axes holds one figure. Name its kind, such as "leverage".')

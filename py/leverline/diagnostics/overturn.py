@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from leverline import words
-from leverline.arrays import Floats, Integers, Mask, read_only
+from leverline.arrays import Floats, Integers, Mask, read_only, union
 from leverline.diagnostics.effects import ALPHA, NEGLIGIBLE, check_alpha
 from leverline.diagnostics.removable import Removable
 from leverline.diagnostics.removal_path import removal_path
@@ -264,7 +264,7 @@ class Finder:
         if removable.by or removable.has_classical_test or self.goal.kind == "sign":
             is_near = search.found is not None and len(search.found) <= _SINGLES
             leading = [search.pool.units[order[:2]] for _, order in search.sortings if is_near]
-            return np.unique(np.concatenate([np.zeros(0, np.intp), *leading]))[:, None]
+            return union(np.zeros(0, np.intp), *leading)[:, None]
         fit, coefficient = removable.fit, removable.coefficient
         indices, errors = errors_without_each(fit, coefficient, _SCREENED_CELLS)
         estimates = fit.influence.without_each(coefficient, indices)[0]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from leverline.arrays import Floats, Integers
+from leverline.arrays import Floats, Integers, union
 from leverline.formula.design import Design
 from leverline.formula.grouping import Grouping
 from leverline.models.absorbed import AbsorbedFit
@@ -79,7 +79,7 @@ class Removable:
         return rows[np.argsort(place[self.groups[rows]], kind="stable")]
 
     def units_of(self, indices: Integers) -> Integers:
-        return indices if self.groups is None else np.unique(self.groups[indices])
+        return indices if self.groups is None else union(self.groups[indices])
 
     def without(self, units: Integers, work: Work) -> Estimate:
         """By a true refit, which is made once."""

@@ -40,6 +40,6 @@ def rough_critical(alpha: float, df: Floats) -> Floats:
     near, far = t_critical(alpha, _MANY_DF), t_critical(alpha, 10 * _MANY_DF)
     critical = np.asarray(far + (near - far) * (10 * _MANY_DF / df - 1) / 9)
     if df.min() < _MANY_DF:
-        for few in np.unique(df[df < _MANY_DF]).tolist():
+        for few in set(df[df < _MANY_DF].tolist()):
             critical[df == few] = t_critical(alpha, few)
     return critical

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from leverline.arrays import Floats, Integers, Mask
+from leverline.arrays import Floats, Integers, Mask, union
 from leverline.numerics.stability.downdates import Linearised, Outcome, Pool, without_each
 from leverline.numerics.stability.goal import TIE, Goal, rough_critical
 from leverline.numerics.stability.work import Work
@@ -84,7 +84,7 @@ class Search:
             if self.pool.sandwich is None or course.goal.kind == "sign":
                 sizes = np.flatnonzero(course.distance(self.pool.path(order)) < 0)[:1] + 1
             else:
-                sizes = np.unique([*range(1, min(len(order), _SCANNED)), len(order)])
+                sizes = np.append(np.arange(1, min(len(order), _SCANNED)), len(order))
             for size in sizes:
                 if (state := self._state(course, order[:size])).distance < 0:
                     self._keep(course, state)
@@ -232,7 +232,7 @@ def _shortlist(
             sortings += [(course, own) for own in (order, *(_lowest(key, longest) for key in keys))]
     if count <= _SMALLEST_POOL or not sortings:
         return Pool(fit, np.arange(min(count, _SMALLEST_POOL)), work), sortings
-    units = np.unique(np.concatenate([informative[: wanted // 2], *(own[:wanted] for _, own in sortings)]))
+    units = union(informative[: wanted // 2], *(own[:wanted] for _, own in sortings))
     return Pool(fit, units, work), [
         (course, np.searchsorted(units, own[:wanted])) for course, own in sortings
     ]
