@@ -76,6 +76,7 @@ export function Example({ name, code, output }: ExampleProps) {
         wrap="off"
         spellcheck={false}
         autocapitalize="off"
+        autoCorrect="off"
         defaultValue={code}
         onKeyDown={runByKey}
       />

@@ -222,6 +222,7 @@ def test_a_mistake_is_marked_in_a_formula_that_is_seen_whole(bench):
     bench.fit(f"y ~ `😀` + {'x + ' * 40}wieght + x")
     expect(bench.alert.locator("mark")).to_have_text("wieght")
     expect(bench.alert).to_contain_text("still those of y ~ x")
+    expect(bench.formula).to_have_attribute("autocorrect", "off")
     assert bench.formula.evaluate("(field) => field.scrollHeight <= field.clientHeight")
 
 
@@ -241,3 +242,13 @@ def test_a_large_files_rows_do_not_wait_for_its_verdict(bench, tmp_path):
     expect(bench.page.locator('[data-finding="verdict"]')).to_be_visible()
     expect(bench.main_figure.locator("svg").first).to_be_visible()
     assert bench.page.evaluate("hadVerdict") is False
+
+
+def test_a_proof_by_groups_names_them(bench):
+    frame = pd.DataFrame({"x": np.arange(40) % 8, "school": np.repeat(list("abcde"), 8)})
+    frame["y"] = np.where(frame["school"] == "d", 9, -1) * frame["x"] + np.arange(40) % 3
+    bench.open(("schools.csv", frame.to_csv(index=False)), "y ~ x")
+    panel = bench.tab("Proof")
+    bench.select("Overturn x:", "its sign")
+    bench.select("by removing", "groups of school")
+    expect(panel).to_contain_text("Found: school d.")

@@ -36,7 +36,10 @@ class Removal:
 
 @dataclass(frozen=True, eq=False)
 class Proof:
-    """`reason` says why nothing is proved. `found` picks the set that was found; `removal` replays it."""
+    """`reason` says why nothing is proved. `found` picks the set that was found; `removal` replays it.
+
+    `groups` names the set, if it is one of groups.
+    """
 
     sentence: str
     reason: str | None
@@ -45,6 +48,7 @@ class Proof:
     figure: Figure
     found: Selection | None
     removal: Removal | None
+    groups: str
 
 
 def proof(now: Evaluation, goal: str, by: str | None, effort: float, progress: Progress) -> Proof:
@@ -54,9 +58,11 @@ def proof(now: Evaluation, goal: str, by: str | None, effort: float, progress: P
     groups = fit.design.grouping(by) if by else None
     result = stability(fit, question.index, goal, by=groups, effort=effort, progress=progress)
     found: Selection | None = None
-    removal = None
+    removal, names = None, ""
     if result.found and by:
-        found = {"by": by, "members": one_row_of_each(fit.design.table, by, result.found.rows)}
+        members = one_row_of_each(fit.design.table, by, result.found.rows)
+        found = {"by": by, "members": members}
+        names = f"Found: {by} {words.listing([fit.design.table[by].text(row - 1) for row in members])}."
     elif result.found:
         found, kinds = {"rows": result.found.rows.tolist()}, slope_kinds(fit, question.index)
         removal = _removal(question, now.plane({"kind": kinds[-1] if kinds else "histogram"}), result.found)
@@ -69,6 +75,7 @@ def proof(now: Evaluation, goal: str, by: str | None, effort: float, progress: P
         figure=replace(figure, caption=figure.caption.removeprefix(result.sentence).strip()),
         found=found,
         removal=removal,
+        groups=names,
     )
 
 

@@ -12,7 +12,6 @@ type Decode = (bytes: string) => string;
 
 const MOST_CELLS = 50_000_000;
 const BUSY_MS = 30;
-const COMMANDS_A_BLOCK = 8;
 const END_OF_FILE = 252;
 const NO_BREAK_SPACE = 0xa0;
 const YMDHMS_FORMAT = 41;
@@ -47,7 +46,7 @@ class Reader extends CommandReader {
   override async peekByte(): Promise<number> {
     if (!this.commandBuffer) return super.peekByte();
     const pending = this.commandPointer ? this.commandBuffer.subarray(this.commandPointer) : [];
-    const command = [...pending, ...(await this.peek(COMMANDS_A_BLOCK))].find(Boolean);
+    const command = pending.find(Boolean) ?? (await this.peek(Infinity)).find(Boolean);
     return (command === END_OF_FILE ? undefined : command) as number;
   }
 

@@ -168,7 +168,8 @@ export function Select({ label, value, options, onChange, isLabelHidden }: Selec
 export const VERBATIM = {
   autocomplete: "off",
   autocapitalize: "off",
-  autocorrect: "off",
+  // In lower case Preact would set the property, to which the text "off" is true.
+  autoCorrect: "off",
   spellcheck: false,
 } as const;
 

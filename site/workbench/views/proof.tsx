@@ -74,6 +74,7 @@ export function ProofPanel() {
             {proof.sentence}
           </p>
           {proof.reason && !proof.sentence.includes(proof.reason) && <p class="note">{proof.reason}</p>}
+          {proof.groups && <p>{proof.groups}</p>}
           <div class="row spaced">
             {proof.can_tighten && (
               <button type="button" class="primary" aria-disabled={isWorking} onClick={tighten}>
