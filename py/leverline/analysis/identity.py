@@ -62,13 +62,13 @@ def identified(decision: Decision, analysis: Analysis, table: Table) -> Decision
     columns = (decision.column,) if decision.column else tuple(in_model)
     ignored = tuple(name for name in counters(table) if name not in in_model)
     id_column = analysis.id_column if analysis.id_column in names else None
-    alike = _alike(table, rows, in_model)
+    alike = possible_copies(table, rows, in_model)
     whole = loose_digest(names, [name for name in names if name not in ignored])
-    digests = _by_row(zip(alike, map(whole, _records(table, alike)), strict=True))
+    digests = _by_row(zip(alike, map(whole, records_of(table, alike)), strict=True))
     values, id_of = loose_digest(names, columns), id_reader(names, id_column)
     keys = tuple(
         RecordKey(id=id_of(record), record=digests[row], values=values(record))
-        for row, record in zip(rows, _records(table, rows), strict=True)
+        for row, record in zip(rows, records_of(table, rows), strict=True)
     )
     identity = Identity(encoding_of(table), id_column, columns, ignored, keys)
     return replace(decision, fingerprints=_fingerprints(table, rows, alike), identity=identity)
@@ -96,7 +96,9 @@ def check_rows(analysis: Analysis, table: Table, loaded: Iterable[str], *, start
     rows = [row for row, _ in saved]
     found = dict(zip(rows, _exact_digests(table, rows), strict=True))
     if copies := [row for row, fingerprint in saved if ":" in fingerprint]:
-        found.update(zip(copies, _fingerprints(table, copies, _alike(table, copies, loaded)), strict=True))
+        found.update(
+            zip(copies, _fingerprints(table, copies, possible_copies(table, copies, loaded)), strict=True)
+        )
     for number, decision in enumerate(decisions, start + 1):
         pairs = zip(decision.rows, decision.fingerprints, strict=True)
         if wrong := [row for row, fingerprint in pairs if found.get(row) != fingerprint]:
@@ -208,7 +210,7 @@ def _by_row(digests: Iterable[tuple[int, str]]) -> dict[int, str]:
     return {row: digest for digest, row in numbered_copies(digests).items()}
 
 
-def _alike(table: Table, rows: Sequence[int], loaded: Iterable[str]) -> list[int]:
+def possible_copies(table: Table, rows: Sequence[int], loaded: Iterable[str]) -> list[int]:
     """The rows that may be copies of these. Columns that are `loaded` narrow them, so that few are read."""
     alike = np.arange(table.n_rows)
     for column in table.load(loaded):
@@ -227,11 +229,11 @@ def _fingerprints(table: Table, rows: Sequence[int], alike: list[int]) -> tuple[
 def _exact_digests(table: Table, rows: Sequence[int]) -> list[str]:
     known = _known.setdefault(table.source, {})
     new = [row for row in rows if row not in known]
-    known.update(zip(new, map(exact_digest(table.source.names), _records(table, new)), strict=True))
+    known.update(zip(new, map(exact_digest(table.source.names), records_of(table, new)), strict=True))
     return [known[row] for row in rows]
 
 
-def _records(table: Table, rows: Sequence[int]) -> Iterator[Record]:
+def records_of(table: Table, rows: Sequence[int]) -> Iterator[Record]:
     for start in range(0, len(rows), _RECORDS_AT_A_TIME):
         yield from table.records(row - 1 for row in rows[start : start + _RECORDS_AT_A_TIME])
 

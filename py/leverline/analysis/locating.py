@@ -18,6 +18,8 @@ from leverline.analysis.identity import (
     loose_digest,
     numbered_copies,
     plain,
+    possible_copies,
+    records_of,
 )
 from leverline.tables.table import Record, Table
 
@@ -48,6 +50,7 @@ def locate(
 ) -> Locations:
     """`encoding` is the one that the user chose for the earlier file, if any."""
     search = _Search(decisions, table)
+    search.in_place()
     search.in_text(list)
     earlier = {one.identity.encoding for one in decisions if one.identity}
     if any(one.rows and not one.identity for one in decisions):
@@ -67,14 +70,32 @@ class _Search:
     def __init__(self, decisions: Sequence[Decision], table: Table) -> None:
         self._decisions, self._table = decisions, table
         self.locations = Locations()
+        self._among: list[int] | None = None
         self.has_accents = not "".join(table.source.names).isascii()
 
     def missing(self) -> list[Listed]:
         every = ((index, at) for index, one in enumerate(self._decisions) for at in range(len(one.rows)))
         return [listed for listed in every if listed not in self.locations.found]
 
+    def in_place(self) -> None:
+        """Among the rows with the old numbers and their possible copies, to spare a pass over the file."""
+        table = self._table
+        rows = [row for one in self._decisions for row in one.rows if row <= table.n_rows]
+        named = (name for one in self._decisions if one.identity for name in one.identity.columns)
+        if rows and (columns := [name for name in dict.fromkeys(named) if name in table.source.names]):
+            self._among = possible_copies(table, rows, columns)
+            self._by_record(list)
+            self._among = None
+
     def in_text(self, recode: Recode) -> None:
         """By fingerprint, by record and by id, with the text as `recode` has it."""
+        names = recode(self._table.source.names)
+        self._by_record(recode)
+        for id_column, keys in self._grouped(lambda identity: (identity.id_column or "",)).items():
+            if id_column[0] in names:
+                self._follow_ids(id_reader(names, id_column[0]), names, recode, keys)
+
+    def _by_record(self, recode: Recode) -> None:
         names = recode(self._table.source.names)
         self._match(exact_digest(names), recode, self._fingerprints())
         for also_ignored in dict.fromkeys([(), tuple(recode(counters(self._table)))]):
@@ -83,9 +104,6 @@ class _Search:
                 self._match(
                     whole, recode, {listed: known.keys[listed[1]].record for listed, known in keys.items()}
                 )
-        for id_column, keys in self._grouped(lambda identity: (identity.id_column or "",)).items():
-            if id_column[0] in names:
-                self._follow_ids(id_reader(names, id_column[0]), names, recode, keys)
 
     def resaved(self) -> None:
         """A fingerprint of format 1 is exact, so each record is tried as it may once have been written."""
@@ -162,8 +180,9 @@ class _Search:
             self.locations.found.setdefault(listed, row)
 
     def _records(self, recode: Recode) -> Iterator[tuple[int, Record]]:
-        records = (record for batch in self._table.iter_records() for record in batch)
-        for row, record in enumerate(records, 1):
+        table, among = self._table, self._among
+        every = enumerate((record for batch in table.iter_records() for record in batch), 1)
+        for row, record in every if among is None else zip(among, records_of(table, among), strict=True):
             self.has_accents = self.has_accents or not "".join(record).isascii()
             yield row, recode(record)
 

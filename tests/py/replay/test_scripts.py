@@ -93,7 +93,7 @@ def open_document():
 
     rows = [text("g") + text("when") + text("y")] + [
         text(cycle(i, "a", "b"))
-        + value("date", "date-value", f"2024-02-{i + 1:02}")
+        + value("date", "date-value", f"2024-02-{i + 1:02}{'T00:00:00' if i % 2 else ''}")
         + value("float", "value", y)
         for i, y in enumerate(Y)
     ]
