@@ -104,6 +104,7 @@ function SceneLabels({ model, extra }: { model: ChartModel; extra: FurtherCurve[
   ];
   const dots = pixelsOf(frame, scene);
   const [focus, label] = [dots[scene.selected], selectedLabel(model)];
+  const guessEnd = guess && model.areLinesHidden ? pixelsOf(frame, guess.ends)[guess.selected] : null;
   // Contour names stay put during a drag, so that only what the drag changes moves.
   const contourNames = useMemo(() => {
     const corridors = [
@@ -115,7 +116,7 @@ function SceneLabels({ model, extra }: { model: ChartModel; extra: FurtherCurve[
   return (
     <>
       {contourNames}
-      <Labels curves={curves} dots={dots} focus={focus} points={label} />
+      <Labels curves={curves} dots={dots} focus={guessEnd ?? focus} points={label} />
     </>
   );
 }
