@@ -21,6 +21,7 @@ from leverline.analysis.identity import (
     possible_copies,
     records_of,
 )
+from leverline.tables.sources.delimited import Delimited
 from leverline.tables.table import Record, Table
 
 Recode = Callable[[Sequence[str]], list[str]]
@@ -52,6 +53,8 @@ def locate(
     search = _Search(decisions, table)
     search.in_place()
     search.in_text(list)
+    if search.missing():
+        search.with_iso_dates()
     earlier = {one.identity.encoding for one in decisions if one.identity}
     if any(one.rows and not one.identity for one in decisions):
         search.resaved()
@@ -71,6 +74,7 @@ class _Search:
         self._decisions, self._table = decisions, table
         self.locations = Locations()
         self._among: list[int] | None = None
+        self._dates: dict[int, list[str]] = {}
         self.has_accents = not "".join(table.source.names).isascii()
 
     def missing(self) -> list[Listed]:
@@ -104,6 +108,16 @@ class _Search:
                 self._match(
                     whole, recode, {listed: known.keys[listed[1]].record for listed, known in keys.items()}
                 )
+
+    def with_iso_dates(self) -> None:
+        """A spreadsheet saves 2024-01-31 again as 1/31/2024 or 31.01.2024."""
+        table, names = self._table, self._table.source.names
+        notes = Table(table.source.sample()).notes_on(names) if isinstance(table.source, Delimited) else ()
+        for column in table.load(str(note.column) for note in notes if note.option == "date_order"):
+            self._dates[names.index(column.name)] = column.texts(range(table.n_rows))
+        if self._dates:
+            self.in_text(list)
+            self._dates = {}
 
     def resaved(self) -> None:
         """A fingerprint of format 1 is exact, so each record is tried as it may once have been written."""
@@ -184,6 +198,8 @@ class _Search:
         every = enumerate((record for batch in table.iter_records() for record in batch), 1)
         for row, record in every if among is None else zip(among, records_of(table, among), strict=True):
             self.has_accents = self.has_accents or not "".join(record).isascii()
+            for at, dates in self._dates.items():
+                record[at] = dates[row - 1] or record[at]
             yield row, recode(record)
 
 

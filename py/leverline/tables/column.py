@@ -114,7 +114,12 @@ class Column:
         _, examples, codes = np.unique(
             self.values[places].view(np.int64), return_index=True, return_inverse=True
         )
-        texts: list[str] = np.array(list(map(self.text, places[examples].tolist())), object)[codes].tolist()
+        chosen = places[examples]
+        if self.kind == "number":
+            different = [number_text(one) if one == one else "" for one in self.values[chosen].tolist()]
+        else:
+            different = list(map(self.text, chosen.tolist()))
+        texts: list[str] = np.array(different, object)[codes].tolist()
         return texts
 
 

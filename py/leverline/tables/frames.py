@@ -139,7 +139,7 @@ class _Frame:
             except DataError:
                 is_text = True
             if is_text:
-                texts, codes = _distinct_labels(series.to_list() if hasattr(series, "to_list") else [*series])
+                texts, codes = _distinct_labels(list(getattr(series, "to_pylist", lambda: series)()))
                 column = category(name, codes, ["" if text == "nan" else text for text in texts])
             self._typed[name] = column
         return self._typed[name]

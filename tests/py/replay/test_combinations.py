@@ -178,3 +178,11 @@ def test_an_id_with_a_letter_among_numbered_ones_is_a_level(formula, tmp_path, m
     assert "unreadable" not in [group.reason for group in outcome.after.left_out]
     assert MATCH in run_r(outcome.r_code(), tmp_path).stdout
     assert len(run_python(outcome.python_code(), tmp_path, monkeypatch)["y"]) == outcome.after.n
+
+
+@pytest.mark.parametrize("form", ["%m/%d/%Y", "%d.%m.%Y"])
+def test_decisions_survive_a_spreadsheet_that_writes_the_dates_its_own_way(form, sources):
+    saved = decided(sources["a.csv"], "plain").to_json()
+    resaved = FRAME[::-1].to_csv(index=False, date_format=form).encode()
+    fit = ll.replay(resaved, saved, carry_over=True).after
+    assert fit.table["id"].values[fit.row - 1].tolist() == CLEAN.id.tolist()[::-1]
