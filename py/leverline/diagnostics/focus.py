@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,14 @@ from leverline.numerics.distributions import f_tail
 # A covariance that is this near singular, as with fewer clusters than coefficients, allows no test.
 _SINGULAR = 1e-12
 _SAFE_LEVERAGE = 0.9
+
+
+class Result(NamedTuple):
+    """Of a focus. A whole term has only the p-value, and NaN for the others."""
+
+    estimate: float
+    std_error: float
+    p_value: float
 
 
 @dataclass(frozen=True)
@@ -32,13 +41,11 @@ class Focus:
         """Whether perfect prediction leaves it with no finite estimate. Elsewhere, that does it no harm."""
         return fit.separation is not None and bool(fit.separation.undetermined[list(self.indices)].any())
 
-    def result(self, estimates: Estimates) -> tuple[float, float, float]:
-        """Of one coefficient: its estimate, standard error and p-value."""
-        (index,) = self.indices
-        return (
-            float(estimates.coefficients[index]),
-            float(estimates.std_errors[index]),
-            estimates.p_value(index),
+    def result(self, estimates: Estimates) -> Result:
+        """Of one coefficient."""
+        (at,) = self.indices
+        return Result(
+            float(estimates.coefficients[at]), float(estimates.std_errors[at]), estimates.p_value(at)
         )
 
     def pulls(self, fit: Fitted) -> Floats:

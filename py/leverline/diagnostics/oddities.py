@@ -1,20 +1,24 @@
 """Why a row is odd, in its own values: how far one lies beyond the others, and what slip would explain it."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from leverline import words
 from leverline.arrays import Floats, Integers, all_but
+from leverline.diagnostics.terms import recorded_numbers
 from leverline.formula.arithmetic import evaluate
 from leverline.models.protocol import Fitted
+from leverline.order import quantile
 from leverline.tables.column import Column, number_text
 from leverline.tables.frames import as_table
 from leverline.tables.table import Table
 
 _FAR_SHARE = 0.01
 _UNLIKELY = 0.2
+_MOST_ROWS_READ_AGAIN = 20_000
 _POWERS = (10.0, 100.0, 1e3, 1e4, 1e6)
 _UNITS = {
     2.20462: "pounds and kilograms",
@@ -67,12 +71,10 @@ def oddities(
 ) -> list[Oddity | None]:
     """For the first of these rows, against all the others. Slips are tested by `rest`, the fit to those."""
     design = fit.design
-    numeric = [node for label, node in design.formula.variables.items() if label not in design.coding.levels]
-    names = dict.fromkeys(name for node in (design.formula.response, *numeric) for name in node.columns)
     kept = design.position[all_but(indices, fit.n)]
     if len(kept) < 3:
         return [None] * len(indices[:most])
-    ranges = [_Range.of(column, kept) for column in design.table.load(names) if column.kind == "number"]
+    ranges = [_Range.of(column, kept) for column in recorded_numbers(design)]
     return [_oddity(fit, int(index), ranges, rest, kept) for index in indices[:most]]
 
 
@@ -164,17 +166,28 @@ def _slip(rest: Fitted, position: int, own: _Range, kept: Integers) -> tuple[str
 
 def _swaps(rest: Fitted, position: int, own: _Range, kept: Integers) -> list[tuple[str, dict[str, float]]]:
     """Other cells of the record that lie outside their own column's range, and in this one's."""
-    table, value, found = rest.design.table, float(own.column.values[position]), []
+    table, value, typed, found = rest.design.table, float(own.column.values[position]), {}, []
     for name, text in zip(table.source.names, table.records([position])[0], strict=True):
-        try:
-            typed = float(text.replace(",", "."))
-        except ValueError:
-            continue
-        if name != own.column.name and own.beyond(typed) <= 0 and table[name].kind == "number":
-            other, cell = _Range.of(table[name], kept), float(table[name].values[position])
+        with suppress(ValueError):
+            typed[name] = float(text.replace(",", "."))
+    names = [name for name in typed if name != own.column.name and own.beyond(typed[name]) <= 0]
+    if names and table.n_rows > _MOST_ROWS_READ_AGAIN:
+        # Each further column takes a pass over the file, so a sample first rules out the ordinary cells.
+        sample = Table(table.source.sample()).load(names)
+        names = [column.name for column in sample if not _is_ordinary(typed[column.name], column)]
+    for column in table.load(names):
+        if column.kind == "number":
+            other, cell = _Range.of(column, kept), float(column.values[position])
             if other.beyond(cell) > 0.05 and other.beyond(value) <= 0:
-                found.append((name, {own.column.name: cell, name: value}))
+                found.append((column.name, {own.column.name: cell, column.name: value}))
     return found
+
+
+def _is_ordinary(value: float, column: Column) -> bool:
+    values = column.values[np.isfinite(column.values)]
+    return column.kind != "number" or quantile(values, _FAR_SHARE) <= value <= quantile(
+        values, 1 - _FAR_SHARE
+    )
 
 
 def _variants(rest: Fitted, position: int, changes: list[dict[str, float]]) -> Table:

@@ -8,7 +8,7 @@ import numpy as np
 
 from leverline.arrays import Integers
 from leverline.diagnostics.effects import Effects, estimates_without, has_closed_forms
-from leverline.diagnostics.focus import Focus
+from leverline.diagnostics.focus import Focus, Result
 from leverline.models.estimates import Estimates, FTest
 from leverline.models.protocol import Fitted
 from leverline.numerics.deletion import delete_together
@@ -128,10 +128,10 @@ class Removal:
         return before, self._after.test or FTest(math.nan, before.df1, before.df2, math.nan)
 
     @property
-    def result(self) -> tuple[float, float, float]:
-        """The focus's estimate, standard error and p-value without the rows. A term has only the last."""
+    def result(self) -> Result:
+        """Without the rows."""
         if self.focus.is_term:
-            return math.nan, math.nan, self.tests[1].p_value
+            return Result(math.nan, math.nan, self.tests[1].p_value)
         return self.focus.result(self._after.estimates)
 
     @cached_property

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from leverline.arrays import Integers, read_only
 from leverline.diagnostics.placeholders import find_placeholders
+from leverline.diagnostics.terms import recorded_numbers
 from leverline.formula.design import Design
 
 
@@ -20,13 +21,10 @@ class Suspect:
 
 def suspects(design: Design) -> tuple[Suspect, ...]:
     """Each column is judged as it was recorded, before any transform. Categories are passed over."""
-    numeric = [node for label, node in design.formula.variables.items() if label not in design.coding.levels]
-    names = dict.fromkeys(name for node in (design.formula.response, *numeric) for name in node.columns)
     found = []
-    for column in design.table.load(names):
-        if column.kind == "number":
-            values = column.values[design.position]
-            for odd in find_placeholders(values):
-                rows = read_only(design.row[values == odd.value])
-                found.append(Suspect(column.name, odd.value, odd.count, odd.reason, rows))
+    for column in recorded_numbers(design):
+        values = column.values[design.position]
+        for odd in find_placeholders(values):
+            rows = read_only(design.row[values == odd.value])
+            found.append(Suspect(column.name, odd.value, odd.count, odd.reason, rows))
     return tuple(found)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from leverline.arrays import Floats
 from leverline.formula.design import Design
 from leverline.formula.syntax import Node
+from leverline.tables.column import Column
 
 T = TypeVar("T", bound=np.generic)
 
@@ -55,6 +56,13 @@ def _numbers(design: Design) -> dict[int, str]:
             if np.count_nonzero(ordered[1:] != ordered[:-1]) + 1 >= _FEWEST_VALUES:
                 found[columns[0]] = label
     return found
+
+
+def recorded_numbers(design: Design) -> list[Column]:
+    """The table's columns of numbers that the response and the predictors read, other than as categories."""
+    numeric = [node for label, node in design.formula.variables.items() if label not in design.coding.levels]
+    names = dict.fromkeys(name for node in (design.formula.response, *numeric) for name in node.columns)
+    return [column for column in design.table.load(names) if column.kind == "number"]
 
 
 def as_recorded(design: Design, node: Node, values: Floats) -> Floats | None:

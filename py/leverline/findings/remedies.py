@@ -9,7 +9,7 @@ import numpy as np
 from leverline import words
 from leverline.arrays import Integers
 from leverline.diagnostics.checks.form import POWERS, Form
-from leverline.diagnostics.focus import Focus, focus_of
+from leverline.diagnostics.focus import Focus, Result, focus_of
 from leverline.diagnostics.removal import Change, is_rescaled
 from leverline.display import View
 from leverline.errors import LeverlineError
@@ -125,58 +125,74 @@ def _attempt(question: Question, label: str, how: str, name: str, changes: dict[
         return None
     if whole.n != question.fit.n or focus.is_separated(whole):
         return None
-    given, fit, opening = question.fit, whole, "With"
-    was, error_was, p_was = _result(given, question.focus)
     coefficients = dict(zip(whole.design.names, whole.coefficients.tolist(), strict=True))
-    dispersion, kept = (
-        whole.linear.rss / max(whole.df_residual, 1),
-        whole if whole.n <= _MOST_ROWS_KEPT else None,
-    )
-    # While a gross error swamps the fit, a remedy shows its effect only among the other rows.
-    if (swamping := question.diagnosis.swamping) is not None and not math.isnan(swamping.sigma):
-        rest = whole.try_without(swamping.indices)
-        if rest and rest.design.names == whole.design.names:
-            fit, count, (was, error_was, p_was) = rest, len(swamping.indices), swamping.result
-            opening = f"Without the {'row' if count == 1 else f'{count:,} rows'} in doubt, and with"
+    dispersion = whole.linear.rss / max(whole.df_residual, 1)
+    kept = whole if whole.n <= _MOST_ROWS_KEPT else None
+    fit, before, opening = _among_sound_rows(question, whole)
     del whole
-    estimate, error, p_value = _result(fit, focus)
-    if math.isnan(p_value) and not ("formula" in changes and fit.linear.is_exact):
+    after = _result(fit, focus)
+    if math.isnan(after.p_value) and not ("formula" in changes and fit.linear.is_exact):
         return None
-    bends_focus = "formula" in changes and bool(powers_of(fit.design, focus.indices[0]))
-    bends_focus = bends_focus and not powers_of(given.design, question.index)
-    turns = (p_was < question.alpha) != (p_value < question.alpha)
-    change = Change(abs(estimate - was) / error if error > 0 else 0, turns, is_rescaled(error_was, error))
+    given = question.fit
+    bends_focus = bool(powers_of(fit.design, focus.indices[0])) and not powers_of(
+        given.design, question.index
+    )
     is_comparable = _scale(fit) == _scale(given) and focus.name == question.focus.name and not bends_focus
-    stands = is_comparable and not (turns or change.is_rescaled or change.is_decisive)
+    stands = is_comparable and _keeps_conclusion(before, after, question.alpha)
     remedy = Remedy(label, changes, focus.name, *result, keeps_conclusion=stands)
-    if math.isclose(estimate, was, rel_tol=1e-6):
-        told = f"the standard error {words.movement(error_was, error)}"
+    if math.isclose(after.estimate, before.estimate, rel_tol=1e-6):
+        told = f"the standard error {words.movement(before.std_error, after.std_error)}"
     else:
         remedy = replace(remedy, rows=_standing_out(question, fit, focus))
         if focus.is_term:
-            told = f"{question.subject} has {question.p_value(p_value)}"
+            told = f"{question.subject} has {question.p_value(after.p_value)}"
         else:
             told = _slopes(fit, focus) if bends_focus else _reads(fit, focus)
-    turn = "The conclusion stays the same." if stands else ""
-    if is_comparable and not stands and p_value < question.alpha:
-        turn = "It is then significant the other way." if estimate * was < 0 else "It is still significant."
-    if turns and not bends_focus and not math.isnan(p_was + p_value):
-        verb = "" if p_value < question.alpha else "no longer "
-        turn = f"It is then {verb}significant ({question.p_value(p_value)})."
-    return Tried(
-        remedy, sentences(f"{opening} {how}, {told}.", turn), bends_focus, coefficients, dispersion, kept
-    )
+    turn = "" if bends_focus else _turn(question, before, after, is_comparable=is_comparable)
+    text = sentences(f"{opening} {how}, {told}.", "The conclusion stays the same." if stands else turn)
+    return Tried(remedy, text, bends_focus, coefficients, dispersion, kept)
+
+
+def _among_sound_rows(question: Question, whole: Fitted) -> tuple[Fitted, Result, str]:
+    """While a gross error swamps the fit, a remedy shows its effect only among the other rows.
+
+    Gives the remedy's fit to the rows that count, the given model's result on them, and a sentence's opening.
+    """
+    swamping = question.diagnosis.swamping
+    if swamping is not None and not math.isnan(swamping.sigma):
+        rest, count = whole.try_without(swamping.indices), len(swamping.indices)
+        if rest and rest.design.names == whole.design.names:
+            rows = "row" if count == 1 else f"{count:,} rows"
+            return rest, swamping.result, f"Without the {rows} in doubt, and with"
+    return whole, _result(question.fit, question.focus), "With"
+
+
+def _keeps_conclusion(before: Result, after: Result, alpha: float) -> bool:
+    size = abs(after.estimate - before.estimate) / after.std_error if after.std_error > 0 else 0
+    turns = (before.p_value < alpha) != (after.p_value < alpha)
+    return not (turns or is_rescaled(before.std_error, after.std_error) or Change(size, turns).is_decisive)
+
+
+def _turn(question: Question, before: Result, after: Result, *, is_comparable: bool) -> str:
+    alpha, shown = question.alpha, question.p_value
+    if after.p_value < alpha <= before.p_value:
+        return f"It is then significant ({shown(after.p_value)})."
+    if before.p_value < alpha <= after.p_value:
+        return f"It is then no longer significant ({shown(after.p_value)})."
+    if not (is_comparable and after.p_value < alpha):
+        return ""
+    is_reversed = before.estimate * after.estimate < 0
+    return "It is then significant the other way." if is_reversed else "It is still significant."
 
 
 def _scale(fit: Fitted) -> tuple[str, str]:
     return fit.design.formula.response.label, fit.model.link
 
 
-def _result(fit: Fitted, focus: Focus) -> tuple[float, float, float]:
-    """The estimate, its standard error and its p-value. A term has only the last."""
-    if focus.is_term:
-        return math.nan, math.nan, focus.test(fit).p_value
-    return focus.result(fit.estimates)
+def _result(fit: Fitted, focus: Focus) -> Result:
+    return (
+        Result(math.nan, math.nan, focus.test(fit).p_value) if focus.is_term else focus.result(fit.estimates)
+    )
 
 
 def _reads(fit: Fitted, focus: Focus) -> str:

@@ -267,3 +267,13 @@ def test_a_move_of_standard_errors_that_no_reader_would_notice_decides_nothing()
     fit = ll.fit("y ~ x", {"x": x, "y": y})
     assert fit.coefficients["x"] - 100 > 3 * fit.std_errors["x"]
     assert fit.findings(stage="quick").verdict.numbers["outcome"] == "holds"
+
+
+def test_swapped_cells_are_found_in_a_long_file(tmp_path):
+    x, noise, height, other = (
+        np.random.default_rng(0).normal([[50], [0], [170], [50]], 5, (4, 30_000)).round(1)
+    )
+    y, path = 2 * x + noise, tmp_path / "long.csv"
+    x[25_000], height[25_000] = height[25_000], x[25_000]
+    np.savetxt(path, np.c_[y, x, other, height], "%.1f", ",", header="y,x,other,height", comments="")
+    assert "swapped with height" in ll.fit("y ~ x", ll.read_table(path)).findings(stage="quick")[2].text

@@ -115,7 +115,7 @@ def _beside_the_codes(question: Question, *, is_one: bool) -> str:
     diagnosis = question.diagnosis
     if not len(diagnosis.set_aside) or diagnosis.swamping is None or question.focus.is_term:
         return ""
-    before, after = (diagnosis.without(own).result[0] for own in (diagnosis.set_aside, diagnosis.named))
+    before, after = (diagnosis.without(own).result.estimate for own in (diagnosis.set_aside, diagnosis.named))
     if math.isnan(before + after):
         return ""
     moved, them = words.movement(before, after), "it" if is_one else "them"
