@@ -60,9 +60,8 @@ def source_lines(table: Table) -> Iterator[list[bytes]]:
         if not (text.is_utf8 or chunk.data.isascii()):
             lines = [text.decode(line).encode() for line in lines]
         odd = np.flatnonzero(is_odd).tolist()
-        for row, line in zip(
-            odd, _lines(list(map(source.named_cells, chunk.records(odd, text.decode)))), strict=True
-        ):
+        records = list(map(source.named_cells, chunk.records(odd, text.decode)))
+        for row, line in zip(odd, _lines(records), strict=True):
             lines[row] = line
         yield lines[:count]
 
@@ -117,22 +116,21 @@ def _with_commas(chunk: Chunk) -> tuple[list[bytes], Mask]:
         is_whole = (is_boundary.take(text[opens - 1]) | (opens == 0)) & is_boundary.take(text[closes + 1])
         is_quote = text == _QUOTE
         if np.count_nonzero(is_quote) != 2 * np.count_nonzero(is_whole):
-            has_other_quotes = _in_each_row(chunk, np.flatnonzero(is_quote)) != 2 * _in_each_row(
-                chunk, opens[is_whole]
-            )
+            in_pairs = 2 * _in_each_row(chunk, opens[is_whole])
+            has_other_quotes = _in_each_row(chunk, np.flatnonzero(is_quote)) != in_pairs
     if (separator := ord(chunk.dialect.separator)) != _COMMA:
+        # A cell that holds a comma gets quotes, if it has none.
         marks = chunk.marks
-        is_held = np.zeros(len(marks) + 1, np.bool_)
-        is_held[marks.searchsorted(np.flatnonzero(text == _COMMA))] = True
-        cells = np.flatnonzero(is_held[1:-1] & (text[marks[:-1] + 1] != _QUOTE))
+        follows_comma = np.zeros(len(marks) + 1, np.bool_)
+        follows_comma[marks.searchsorted(np.flatnonzero(text == _COMMA))] = True
+        cells = np.flatnonzero(follows_comma[1:-1] & (text[marks[:-1] + 1] != _QUOTE))
         quotes = np.column_stack([marks[cells] + 1, marks[cells + 1]]).ravel()
         changed = text.copy()
         changed[marks[text[marks] == separator]] = _COMMA
         data = np.insert(changed, quotes, _QUOTE).tobytes()
         starts, ends = starts + quotes.searchsorted(starts), ends + quotes.searchsorted(ends, "right")
-    return [
-        data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
-    ], has_other_quotes
+    lines = [data[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    return lines, has_other_quotes
 
 
 def _in_each_row(chunk: Chunk, places: Integers) -> Integers:

@@ -58,9 +58,10 @@ def _evidence(sample: bytes) -> bytes:
     """Once each, the cells on which encodings differ: chardet's models are of prose, not of tables."""
     if b"\0" in sample:  # UTF-16 cannot be split by bytes.
         return sample
-    lines = b"\n".join(line for line in sample.splitlines() if not line.isascii())
+    # The sample may end in the middle of a character. Such a line is met again when the rows are read.
+    lines = b"".join(line for line in sample.splitlines(True) if not line.isascii() and line[-1] in b"\r\n")
     cells = dict.fromkeys(lines.translate(_TO_SHAPES).split(b"\n"))
-    return b"\n".join(cell for cell in cells if not cell.isascii())
+    return b"".join(cell + b"\n" for cell in cells if not cell.isascii())
 
 
 class Text:

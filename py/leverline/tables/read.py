@@ -120,5 +120,5 @@ def _head(text: Text) -> tuple[bytes, bool]:
             break
         size *= 4
     limits.ROW_SIZE.check(len(head) // (lines + 1), "The first line")
-    text.update_encoding(head, len(head))
+    text.update_encoding(head + b"\n", len(head) + (len(head) < size))
     return head[text.start :], len(head) < size

@@ -301,3 +301,15 @@ def test_cells_of_several_lines_that_cross_the_pieces_of_a_large_file():
     lines = (f'{at},"{"a, b" + chr(10) * (at % 3)}{"c" * 300}",{at % 7}\n' for at in range(30_000))
     table = read_table("".join(["id,note,x\n", *lines]).encode())
     assert table["x"].values.tolist() == [at % 7 for at in range(30_000)]
+
+
+@pytest.mark.parametrize("kept", [1, 2])
+def test_a_first_accent_that_the_end_of_the_sample_cuts_in_two(kept):
+    start = b"a,b\n" + b"1,x\n" * 65_000
+    label = "y" * ((1 << 18) - len(start) - 2 - kept) + "€"
+    assert read_table(start + f"2,{label}\n".encode())["b"].levels == ("x", label)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_only_accent_in_a_last_line_without_its_end(encoding):
+    assert read_table("a,b\n1,x\n2,Café".encode(encoding))["b"].levels == ("Café", "x")
