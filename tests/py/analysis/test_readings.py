@@ -277,3 +277,13 @@ def test_swapped_cells_are_found_in_a_long_file(tmp_path):
     x[25_000], height[25_000] = height[25_000], x[25_000]
     np.savetxt(path, np.c_[y, x, other, height], "%.1f", ",", header="y,x,other,height", comments="")
     assert "swapped with height" in ll.fit("y ~ x", ll.read_table(path)).findings(stage="quick")[2].text
+
+
+def test_a_small_count_is_not_logged_along_with_the_response():
+    generator = np.random.default_rng(0)
+    area, rooms = np.exp(generator.normal(4, 0.6, 500)), generator.integers(1, 6, 500)
+    price = area * np.exp(0.15 * rooms + generator.normal(0, 0.3, 500))
+    verdict = (
+        ll.fit("price ~ area + rooms", {"price": price, "area": area, "rooms": rooms}).findings().verdict
+    )
+    assert verdict.remedies[0].changes == {"formula": "log(price) ~ log(area) + rooms"}

@@ -29,8 +29,9 @@ Cause = Literal["overdispersion", "curvature", "skew", "unequal_variance"]
 _SAMPLE_ROWS = 2_500
 # A new scale for the response must shorten the account by this much a row, and by this much in all.
 _LOG_GAIN_A_ROW, _LOG_GAIN = 0.06, 5.0
-# A predictor's logarithm is tried beside the response's if its ninth decile is this many times its first.
-_WIDE_RATIO = 1.5
+# A predictor's logarithm is tried beside the response's if its ninth decile is this many times its first,
+# unless it has as few values as a count of bedrooms.
+_WIDE_RATIO, _MANY_VALUES = 1.5, 8
 _SLIGHTLY_SKEWED, _PLAINLY_SKEWED = 0.12, 0.25
 _TIGHT = 0.1
 _SURE_P, _SURE_Z = 0.002, 2.6
@@ -132,7 +133,8 @@ def _on_log_scale(plain: Account, given: Account, ordered: Floats) -> Account | 
     if not variables.may_log_response or (is_healthy and plain.fit.kept.all()):
         return None
     low, high = ordered[:, n // 10], ordered[:, -1 - n // 10]
-    wide = [column for column in variables.may_log if high[column] > _WIDE_RATIO * low[column]]
+    is_fine = np.count_nonzero(np.diff(ordered), axis=1) >= _MANY_VALUES
+    wide = [at for at in variables.may_log if high[at] > _WIDE_RATIO * low[at] and is_fine[at]]
     logged = plain.in_form(Form(logs_response=True))
     if wide:
         both = plain.in_form(Form(True, tuple((column, "log") for column in wide)))

@@ -14,6 +14,8 @@ from leverline.numerics.sparse import take_columns
 
 MOST_COLUMNS = 40
 _MOST_SWEPT_CELLS = 1_000_000
+# Over a narrower range a logarithm is all but straight. Such a response is often a logarithm already.
+_WORTH_A_LOG = 1.35
 
 
 def all_variables(fit: Fitted) -> Variables:
@@ -122,5 +124,5 @@ def _may_log_response(fit: Fitted) -> bool:
         and (design.has_intercept or bool(design.absorbed))
         and response.kind == "column"
         and design.table[response.text].kind == "number"
-        and bool(design.response.min() > 0)
+        and bool(0 < _WORTH_A_LOG * design.response.min() < design.response.max())
     )
