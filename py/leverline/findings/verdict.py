@@ -52,8 +52,8 @@ def verdict(question: Question, found: Sequence[Finding]) -> Finding:
     shown = lead or next(
         (one for one in found if one.kind == "overturn" and said.outcome == "fragile"), model
     )
-    if lead is None:
-        said = _in_context(question, model, said)
+    if lead is None and (first := _in_context(question, model, said.outcome)):
+        said, shown = first, model
     others = len(urgent) - (lead is not None)
     too = (
         "Another finding needs attention."
@@ -72,22 +72,20 @@ def verdict(question: Question, found: Sequence[Finding]) -> Finding:
     )
 
 
-def _in_context(question: Question, model: Finding, said: _Verdict) -> _Verdict:
+def _in_context(question: Question, model: Finding, outcome: str) -> _Verdict | None:
     """Where the coefficient is not what a reader would take it for, that comes before its stability."""
     numbers, alpha = model.numbers, question.alpha
     if "beyond" in numbers:
         where = words.listing([f"{name} is 0" for name in numbers["beyond"]])
         headline = f"This coefficient says little alone: it is the effect where {where}, beyond the data."
-        return _Verdict(said.outcome, headline, next_step=model.next_step)
+        return _Verdict(outcome, headline, next_step=model.next_step)
     if not question.focus.is_chosen and numbers.get("p_of_term", 1) < alpha <= numbers["p_value"]:
         term = numbers["term"]
         headline = (
             f"{term} matters as a whole, though its first contrast, {question.focus.name}, shows no effect."
         )
-        return _Verdict(
-            said.outcome, headline, next_step=f"Ask about {term}, or another of its coefficients."
-        )
-    return said
+        return _Verdict(outcome, headline, next_step=f"Ask about {term}, or another of its coefficients.")
+    return None
 
 
 def _moved(question: Question, lead: Finding) -> _Verdict:
