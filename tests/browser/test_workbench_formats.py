@@ -1,6 +1,7 @@
 """Stata, SPSS and Parquet files in the page."""
 
 import subprocess
+from pathlib import Path
 
 import pandas as pd
 import pyreadstat
@@ -18,6 +19,7 @@ def assert_same_as_the_library(bench, file, formula, folder):
     outcome = ll.replay(file, bench.export("analysis", folder))
     assert bench.export("report", folder).read_text(encoding="utf-8") == outcome.report()
     ours, theirs = folder / "library.csv", bench.export("csv", folder)
+    assert theirs.name == f"{Path(file).stem}-annotated.csv"
     with ours.open("w", encoding="utf-8", newline="") as text:
         outcome.write_annotated(text)
     pd.testing.assert_frame_equal(pd.read_csv(theirs), pd.read_csv(ours))

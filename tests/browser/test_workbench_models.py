@@ -252,3 +252,13 @@ def test_a_proof_by_groups_names_them(bench):
     bench.select("Overturn x:", "its sign")
     bench.select("by removing", "groups of school")
     expect(panel).to_contain_text("Found: school d.")
+
+
+def test_a_correction_offers_the_levels_of_its_column(bench):
+    bench.open(("arms.csv", "y,arm\n1,drug\n2,placebo\n4,drug\n3,placebo\n9,drug\n"), "y ~ arm")
+    bench.button("Correct the value", bench.inspector).click()
+    bench.inspector.get_by_label("Column").select_option("arm")
+    offered = bench.inspector.get_by_label("New value").evaluate(
+        "(field) => [...field.list.options].map((option) => option.value)"
+    )
+    assert offered == ["drug", "placebo"]
