@@ -8,9 +8,9 @@ import numpy as np
 
 from leverline import words
 from leverline.errors import DataError, LimitError
-from leverline.formula.coding import MOST_CELLS
 from leverline.formula.labels import aligned
 from leverline.formula.tokens import quote_name
+from leverline.numerics.sparse import MOST_CELLS
 from leverline.tables.frames import as_table
 from leverline.tables.table import Table
 

@@ -18,13 +18,12 @@ from leverline.formula.syntax import Node
 from leverline.formula.terms import MOST_COLUMNS, Formula, too_many_columns
 from leverline.formula.tokens import quote_name
 from leverline.formula.variables import learn_basis, variable
-from leverline.numerics.sparse import Matrix, SparseMatrix
+from leverline.numerics.sparse import MOST_CELLS, Matrix, SparseMatrix
 from leverline.tables.column import Column
 from leverline.tables.table import Table
 
 INTERCEPT = "(Intercept)"
 MOST_LEVELS = 1000
-MOST_CELLS = 100_000_000
 
 _MANY_LEVELS = 50
 # From this many cells, and about this many dummies, the zeros are worth leaving out.
@@ -154,14 +153,19 @@ class Coding:
             raise too_many_columns(
                 f"{self.width:,}" if self.width < 10**12 else "too many", self._absorbing()
             )
-        if n * self.width > MOST_CELLS:
+        is_sparse = (
+            n * self.width >= _SPARSE_CELLS and self.width >= _SPARSE_WIDTH + 4 * self._entries_in_a_row
+        )
+        # Sweeping out factors, or a first stage, fills in the zeros.
+        stays_sparse = is_sparse and not (self.formula.absorbed or self.formula.first_stage)
+        if n * (4 * self._entries_in_a_row if stays_sparse else self.width) > MOST_CELLS:
             raise LimitError(
                 f"{n:,} rows by {self.width:,} model columns is past the limit on matrix cells, "
                 f"{MOST_CELLS:,}. Use fewer terms, levels or rows.{self._absorbing()}"
             )
         with np.errstate(over="ignore", invalid="ignore"):
             entries = self._entries(values)
-            if n * self.width >= _SPARSE_CELLS and self._is_mostly_dummies:
+            if is_sparse:
                 return _sparse(list(entries), n, self.width)
             columns = np.zeros((self.width, n))
             for place, entry, rows in entries:
@@ -178,8 +182,8 @@ class Coding:
         return f" Or absorb the large categories, as in {self.formula.response.label} ~ x | {names}."
 
     @property
-    def _is_mostly_dummies(self) -> bool:
-        entries = sum(
+    def _entries_in_a_row(self) -> int:
+        return sum(
             math.prod(
                 len(used)
                 for label, used in zip(term, dummies, strict=True)
@@ -187,7 +191,6 @@ class Coding:
             )
             for term, dummies in zip(self.formula.terms, self.dummies, strict=True)
         )
-        return self.width >= _SPARSE_WIDTH + 4 * entries
 
     def _is_dummy(self, label: str, used: range) -> bool:
         return label in self.levels and not self.is_sum_coded(label, used)

@@ -13,10 +13,12 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 
 from leverline.arrays import Floats, Integers, Mask, NDArray
+from leverline.errors import LimitError
 from leverline.numerics.factorise import blocks, cholesky_root, middle
 
 Matrix: TypeAlias = "Floats | SparseMatrix"
 _Rows: TypeAlias = "slice | Integers | Mask"
+MOST_CELLS = 100_000_000
 # Cross-products alone give the leverages ten digits up to this variance inflation.
 _MOST_INFLATION = 1e6
 
@@ -62,6 +64,7 @@ class SparseMatrix(_ArrayLike):
         return SparseColumns(self)
 
     def __matmul__(self, right: Floats) -> Floats:
+        _check_cells(len(self), right[0].size)
         right = right if self.times is None else self.times @ right
         product: Floats = self.full.T @ right[self.full_places]
         for places, values in zip(self.places, self.values, strict=True):
@@ -91,6 +94,7 @@ class SparseMatrix(_ArrayLike):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         if self.times is not None:
             return replace(self, times=None) @ self.times
+        _check_cells(*self.shape)
         columns, rows = np.zeros((self.width, len(self))), np.arange(len(self))
         columns[self.full_places] = self.full
         for places, values in zip(self.places, self.values, strict=True):
@@ -194,6 +198,14 @@ class SparseColumns(_ArrayLike):
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Floats:
         return np.asarray(self.T).T
+
+
+def _check_cells(n: int, p: int) -> None:
+    if n * p > MOST_CELLS:
+        raise LimitError(
+            f"This needs all {n:,} rows by {p:,} model columns at once, which is past the limit on matrix "
+            f"cells, {MOST_CELLS:,}. Absorb the large categories, as in y ~ x | firm, or use fewer rows."
+        )
 
 
 def take_rows(matrix: Matrix, rows: slice | Integers) -> Matrix:

@@ -77,7 +77,7 @@ tbody { vertical-align: top; }
 td { white-space: nowrap; }
 .pair { white-space: normal; }
 thead th { border-color: var(--muted); color: var(--muted); font-weight: 600; vertical-align: bottom; }
-tbody th { min-width: 5.4rem; font-weight: 500; overflow-wrap: anywhere; }
+tbody th { min-width: 5.4rem; font-weight: 500; overflow-wrap: break-word; }
 tr > :first-child { padding-left: 0; text-align: left; }
 tr > :last-child { padding-right: 0; }
 table .words { text-align: left; white-space: normal; }
@@ -108,7 +108,7 @@ pre { margin: 0; padding-bottom: 1rem; white-space: pre-wrap; }
   table.wide { font-size: .82rem; }
   .scroll:not(:has(tr:nth-child(16))) { break-inside: avoid; }
   .scroll + .note { break-before: avoid; }
-  td.words { overflow-wrap: anywhere; }
+  td.words, tbody th { overflow-wrap: anywhere; }
   .verdict { border: 1px solid var(--rule); }
   .figures { grid-template-columns: 1fr 1fr; }
   details { border: 0; }
