@@ -12,6 +12,7 @@ from leverline.arrays import Floats, Integers, Mask, all_but
 from leverline.diagnostics.comparison import require_same_model
 from leverline.diagnostics.thresholds import above, setting_of
 from leverline.errors import ModelError
+from leverline.formula.absorbing import absorbing
 from leverline.formula.building import build_design
 from leverline.formula.design import Design
 from leverline.formula.grouping import Grouping
@@ -145,7 +146,8 @@ def holdout(
         raise ModelError(f"{repeats} splits were asked for. Give a number from 1 to {MOST_REPEATS:,}.")
     if fit.n * (1 - HELD_OUT_SHARE) < len(recorded.names) + 2 or fit.n < 5:
         raise ModelError(f"{words.count(fit.n, 'row')} are too few to hold some out. Use fewer terms.")
-    if fit.is_least_squares and (formula := _absorbing_large_categories(recorded)):
+    if fit.is_least_squares and (found := absorbing(recorded, _LARGE_CATEGORY)):
+        formula = found[1].expanded
         if isinstance(cleaning, Design):
             require_same_model(recorded, cleaning)
             cleaning = _rebuilt(cleaning, formula)
@@ -208,23 +210,6 @@ def holdout(
         whole_clusters=clusters is not None,
         share_unscored=float(np.mean(unscored)),
     )
-
-
-def _absorbing_large_categories(design: Design) -> str | None:
-    """A formula with the same predictions and far fewer columns to refit, if there is one."""
-    formula, large = design.formula, {}
-    for label, levels in design.coding.levels.items():
-        node = formula.variables[label]
-        column = node.children[0] if node.is_category and not node.options else node
-        is_alone = [term for term in formula.terms if label in term] == [(label,)]
-        if len(levels) >= _LARGE_CATEGORY and is_alone and column.kind == "column":
-            large[label] = column
-    terms = tuple(term for term in formula.terms if term[0] not in large)
-    lost = {column.term for column in design.aliased}
-    # A predictor that the dummies stand in for could be the last one.
-    if not large or lost & large.keys() or not any(":".join(term) in design.terms for term in terms):
-        return None
-    return replace(formula, terms=terms, absorbed=tuple((node,) for node in large.values())).expanded
 
 
 def _rebuilt(design: Design, formula: str) -> Design:

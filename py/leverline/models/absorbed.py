@@ -138,7 +138,7 @@ class AbsorbedFit(Fitted):
     @cached_property
     def influence(self) -> Influence:
         leverage = np.minimum(self.solution.leverage + self.within.absorption.leverage, 1)
-        return _WithinInfluence(replace(self.solution, leverage=leverage), self.design, fit=self)
+        return _WithinInfluence(replace(self.solution, leverage=leverage), self.design, fit=self._twin())
 
     @cached_property
     def summary(self) -> Summary:

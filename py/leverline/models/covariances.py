@@ -12,7 +12,7 @@ from leverline.formula.grouping import Grouping
 from leverline.models.inference import Inference, Sandwich
 from leverline.models.protocol import CLASSICAL, Covariance, Fitted
 from leverline.numerics.factorise import triangle
-from leverline.numerics.sparse import SparseMatrix
+from leverline.numerics.sparse import SparseMatrix, group_sums
 
 _NO_SCATTER, _EXACT_CLUSTERS = "rows with no scatter", "clusters that it fits exactly"
 
@@ -83,8 +83,7 @@ class Clustered(Covariance):
         return f"{'jackknife ' if self == JACKKNIFE else ''}errors from {counts}".replace(" by cluster", "")
 
     def _root(self, fit: Fitted, codes: Integers) -> Floats:
-        residual = fit.linear.weighted_residual
-        return triangle(np.array([np.bincount(codes, own * residual) for own in fit.linear.basis.T], float)).T
+        return triangle(group_sums(fit.linear.basis, fit.linear.weighted_residual, codes)).T
 
     def _two_way(self, fit: Fitted, roots: list[Floats]) -> Floats:
         """Both ways, less their intersection. That can leave a negative variance, which counts as 0."""

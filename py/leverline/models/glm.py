@@ -107,7 +107,7 @@ class GeneralisedFit(Fitted):
 
     @cached_property
     def influence(self) -> Influence:
-        return _OneStepInfluence(self.working, self.design, fit=self)
+        return _OneStepInfluence(self.working, self.design, fit=self._twin())
 
     @cached_property
     def predictor(self) -> Floats:

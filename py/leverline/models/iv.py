@@ -88,7 +88,7 @@ class TwoStageFit(Fitted):
 
     @cached_property
     def influence(self) -> Influence:
-        return _TwoStageInfluence(self.solution, self.design, fit=self)
+        return _TwoStageInfluence(self.solution, self.design, fit=self._twin())
 
     @cached_property
     def first_stages(self) -> tuple[FirstStage, ...]:

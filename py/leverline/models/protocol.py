@@ -6,9 +6,10 @@ with that problem, and whatever is quoted about leaving them out comes from `Fit
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -176,6 +177,10 @@ class Fitted(ABC):
                 True,
             )
         return GroupDeletion(dfbeta, is_exact)
+
+    def _twin(self) -> Self:
+        """For a cached result to refer to. A cycle would keep each refit's arrays until a rare collection."""
+        return copy(self)
 
     def _like(self, whole: "Fitted", values: Floats) -> Floats:
         names, lost = self.design.names, self.design.lost_since(whole.design)

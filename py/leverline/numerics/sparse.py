@@ -221,6 +221,19 @@ def take_columns(matrix: Matrix, columns: list[int]) -> Matrix:
     )
 
 
+def group_sums(matrix: Matrix, weights: Floats, codes: Integers) -> Floats:
+    """Columns x groups: the weighted sum of each group's rows."""
+    if isinstance(matrix, np.ndarray):
+        return np.array([np.bincount(codes, column * weights) for column in matrix.T], float)
+    _check_cells(count := int(codes.max()) + 1, matrix.width)
+    sums = np.zeros((matrix.width, count))
+    for place, column in zip(matrix.full_places, matrix.full, strict=True):
+        sums[place] = np.bincount(codes, column * weights)
+    for places, values in zip(matrix.places, matrix.values, strict=True):
+        np.add.at(sums.reshape(-1), places * count + codes, values * weights)
+    return sums if matrix.times is None else matrix.times.T @ sums
+
+
 def product_blocks(matrix: Matrix, right: Floats) -> Iterator[tuple[slice, Floats]]:
     """matrix @ right, a run of rows at a time."""
     if isinstance(matrix, np.ndarray):

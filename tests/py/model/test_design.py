@@ -152,4 +152,4 @@ def test_limits_are_refused_by_name(formula, limit):
 def test_too_many_cells_are_refused_before_they_are_made():
     n = coding.MOST_CELLS // 900 + 1
     with pytest.raises(ll.LimitError, match="limit on matrix cells"):
-        ll.fit("y ~ C(k)", {"y": np.arange(n), "k": np.arange(n) % 900})
+        ll.fit("y ~ C(k, Sum)", {"y": np.arange(n), "k": np.arange(n) % 900})

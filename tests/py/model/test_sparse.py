@@ -146,6 +146,18 @@ def test_mm_among_many_levels_resists_rows_that_are_wild_in_the_predictor():
     assert fit.predict().fitted + fit.residual == pytest.approx(data.y.to_numpy())
 
 
+def test_past_the_limit_on_cells_only_what_needs_them_all_is_refused(monkeypatch):
+    monkeypatch.setattr("leverline.numerics.sparse.MOST_CELLS", 100_000)
+    monkeypatch.setattr("leverline.formula.coding.MOST_CELLS", 100_000)
+    fit = ll.fit("y ~ x + firm + town", DATA)
+    (remedy,) = fit.findings().of_kind("absorbing").remedies
+    assert remedy.changes["formula"] == "y ~ x | firm + town"
+    assert ll.analyse(fit).decide("exclude", rows=[1], reason="A trial").report()
+    for refused in (lambda: fit.influence().dfbeta, lambda: ll.fit(fit.formula, DATA, method="huber")):
+        with pytest.raises(ll.LimitError, match="all 3,000 rows by 120 model columns"):
+            refused()
+
+
 def test_a_printed_fit_lists_only_the_first_of_many_levels():
     fit = ll.fit("y ~ firm + x + town", DATA)
     names = [line.split()[0] for line in repr(fit).split("\n\n")[1].splitlines()[1:]]

@@ -1,5 +1,8 @@
 """For every kind of model, what is said about leaving rows or groups out is what refits give."""
 
+import gc
+import weakref
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -151,3 +154,16 @@ def test_clean_data_have_about_the_expected_number_of_flags(kind):
     data = simulated(0, 4000) | {"z": z, "v": v, "w": w, "x": z / 2 + u, "y": z / 2 + 2 * u + w + noise}
     flags = ll.fit(MODELS[kind][0], data).thresholds()["cook_per_n"]
     assert flags.count == pytest.approx(flags.expected, rel=0.2)
+
+
+@pytest.mark.parametrize("kind", MODELS)
+def test_a_refit_is_freed_as_soon_as_it_is_dropped(kind):
+    gc.disable()
+    try:
+        rest = fitter(kind, 0)[1]().result.without(np.array([0]))
+        assert rest.influence.cooks_distance.size
+        response = weakref.ref(rest.design.response)
+        del rest
+        assert response() is None
+    finally:
+        gc.enable()

@@ -1,31 +1,25 @@
 """A category of many levels that is only a control, and so can be absorbed."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from leverline import words
 from leverline.findings.finding import Finding
 from leverline.findings.question import Question
 from leverline.findings.remedies import attempt
+from leverline.formula.absorbing import absorbing
 
 _MANY_LEVELS = 40
 
 
 def find(question: Question) -> Iterator[Finding]:
     design = question.fit.design
-    formula, levels = design.formula, design.coding.levels
-    crossed = {label for term in formula.terms if len(term) > 1 for label in term}
-    asked = design.coding.columns[design.names[question.index]]
-    many = [
-        label for label in levels if len(levels[label]) >= _MANY_LEVELS and label not in (*crossed, asked)
-    ]
-    if not many or not question.asked.is_least_squares or asked not in design.terms:
+    levels, asked = design.coding.levels, design.coding.columns[design.names[question.index]]
+    if not question.asked.is_least_squares or asked not in design.terms:
         return
-    label = max(many, key=lambda own: len(levels[own]))
-    node = formula.variables[label]
-    factor = node.children[0] if node.is_category else node
-    terms = tuple(term for term in formula.terms if term != (label,))
-    changed = replace(formula, terms=terms, absorbed=((factor,),)).expanded
-    tried = attempt(question, f"Absorb {factor.label}", f"{factor.label} absorbed", formula=changed)
+    if not (found := absorbing(design, _MANY_LEVELS, kept=asked)):
+        return
+    label, changed, factors = found[0], found[1].expanded, words.listing(found[1].factor_names)
+    tried = attempt(question, f"Absorb {factors}", f"{factors} absorbed", formula=changed)
     yield Finding(
         "absorbing",
         f"{label} has {len(levels[label]):,} levels, which can be absorbed.",
