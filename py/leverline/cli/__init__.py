@@ -28,6 +28,8 @@ class _Parser(argparse.ArgumentParser):
 def main(arguments: Sequence[str] | None = None) -> int:
     """The exit status: 0 when the work was done, whatever it found, and 2 for a user's mistake."""
     use_utf8()
+    # Narrow matrices gain nothing from more threads, which on a busy machine wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = _Parser(prog="leverline", description="Find the rows that control a regression.")
     parser.add_argument("--version", action="version", version=f"leverline {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
