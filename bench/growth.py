@@ -44,8 +44,9 @@ def _peak(work: Callable[[], Any]) -> int:
 
 
 def _growth(what: str, work: Callable[[Any], Any], small: Any, large: Any) -> str:
-    before, after = timed(lambda: work(small))[0], timed(lambda: work(large))[0]
-    memory = _peak(lambda: work(large)) / _peak(lambda: work(small))
+    # Memory comes first, so that neither size is timed while the system hands out fresh pages.
+    before, memory = timed(lambda: work(small))[0], _peak(lambda: work(large)) / _peak(lambda: work(small))
+    after = timed(lambda: work(large))[0]
     return line([what, duration(before), duration(after), f"{after / before:.1f}×", f"{memory:.1f}×"])
 
 

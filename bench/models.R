@@ -19,7 +19,7 @@ work <- switch(arguments[4],
 
 # The rule of bench/results.py.
 seconds <- c()
-while (sum(seconds) < 0.6 && length(seconds) <= 15) {
+while (sum(seconds) < 0.6 && length(seconds) <= 200) {
   start <- Sys.time()
   answer <- work()
   seconds <- c(seconds, as.numeric(Sys.time() - start, units = "secs"))

@@ -10,7 +10,7 @@ A <- cbind(1, X)
 
 timed <- function(work) {
   seconds <- c()
-  while (sum(seconds) < 0.6 && length(seconds) <= 15) {
+  while (sum(seconds) < 0.6 && length(seconds) <= 200) {
     start <- Sys.time()
     answer <- suppressWarnings(work())
     seconds <- c(seconds, as.numeric(Sys.time() - start, units = "secs"))

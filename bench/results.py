@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 _PATIENCE_SECONDS = 0.6
-_MOST_RUNS = 15
+_MOST_RUNS = 200
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:

@@ -43,8 +43,12 @@ class Grouping:
     def lies_within(self, other: "Grouping") -> bool:
         """Whether each of these groups is part of just one of the other's."""
         home = np.zeros(len(self.levels), np.intp)
-        home[self.codes] = other.codes
-        return bool((home[self.codes] == other.codes).all())
+        # The first rows usually show it if they are not.
+        for own, others in ((self.codes[:1000], other.codes[:1000]), (self.codes, other.codes)):
+            home[own] = others
+            if (home.take(own) != others).any():
+                return False
+        return True
 
 
 def grouping(identities: Column, position: Integers) -> Grouping:

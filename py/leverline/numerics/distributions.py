@@ -25,6 +25,7 @@ def normal_tail(z: Floats) -> Floats:
     return 0.5 * np.fromiter(map(math.erfc, (z / math.sqrt(2)).tolist()), np.float64, len(z))
 
 
+@lru_cache(maxsize=256)
 def normal_quantile(probability: float) -> float:
     if not 0 < probability < 1:
         return _at_end(probability, -math.inf, math.inf)

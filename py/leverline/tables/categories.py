@@ -90,34 +90,41 @@ def identities(column: Column) -> Column:
     """The column as a category in which two cells share a level only if they are the same id."""
     if column.kind == "category" and column.spellings is None:
         return column
-    present = np.flatnonzero(~column.missing)
+    missing = column.missing
+    present = np.flatnonzero(~missing) if missing.any() else slice(None)
     groups, examples = _groups(column.values[present])
     if column.spellings is not None:
         spelled = np.unique(column.spellings[present], return_inverse=True)[1]
         groups, examples = _groups(groups * np.int64(len(column)) + spelled)
-    values = column.values[present[examples]]
+    examples = examples if isinstance(present, slice) else present[examples]
+    values = column.values[examples]
     if column.kind == "number" and column.spellings is None and _are_short_integers(values):
         labels = list(map(str, values.astype(np.int64).tolist()))
     else:
-        labels = [_identity(column, position) for position in present[examples].tolist()]
+        labels = [_identity(column, position) for position in examples.tolist()]
     # A17 among numbered ids is no number, but it is an id.
     odd = {at: text for at, text in column.unreadable.items() if CODE.fullmatch(text)}
-    code_of = {label: code for code, label in enumerate(dict.fromkeys([*labels, *odd.values()]))}
-    codes = np.full(len(column), -1, np.int32)
-    codes[present] = np.array([code_of[label] for label in labels], np.int32).take(groups)
-    codes[list(odd)] = [code_of[text] for text in odd.values()]
+    levels, codes = list(dict.fromkeys([*labels, *odd.values()])), np.full(len(column), -1, np.int32)
+    if levels == labels and not odd:
+        codes[present] = groups
+    else:
+        code_of = {label: code for code, label in enumerate(levels)}
+        codes[present] = np.array([code_of[label] for label in labels], np.int32).take(groups)
+        codes[list(odd)] = [code_of[text] for text in odd.values()]
     unreadable = {at: text for at, text in column.unreadable.items() if at not in odd}
-    return replace(category(column.name, codes, list(code_of)), unreadable=unreadable)
+    return replace(category(column.name, codes, levels), unreadable=unreadable)
 
 
 def _groups(keys: NDArray[Any]) -> tuple[Integers, Integers]:
     """Each key's rank among the different ones, and a position of each of those."""
     if len(keys) and _are_short_integers(keys) and np.ptp(keys) < 8 * len(keys):  # Counting beats sorting.
-        shifted = (keys - keys.min()).astype(np.intp)
-        groups = (np.cumsum(np.bincount(shifted) > 0) - 1).take(shifted)
-    else:
-        groups = np.unique(keys, return_inverse=True)[1]
-    examples = np.empty(groups.max(initial=-1) + 1, np.intp)
+        shifted = keys.astype(np.int64)
+        shifted -= shifted.min()
+        examples = np.full(shifted.max() + 1, -1, np.int32)
+        examples[shifted] = np.arange(len(keys), dtype=np.int32)
+        return (np.cumsum(examples >= 0, dtype=np.int32) - 1)[shifted], examples[examples >= 0]
+    groups = np.unique(keys, return_inverse=True)[1]
+    examples = np.empty(groups.max(initial=-1) + 1, np.int32)
     examples[groups] = np.arange(len(keys))
     return groups, examples
 
