@@ -14,14 +14,13 @@ from sitebuild.project import CACHE, PYODIDE, STEPS, Files, cached, digest, run,
 
 UNUSABLE = (
     # Tests and tools.
-    *("site-packages/", "__phello__/", "modulefinder.py", "pickletools.py"),
+    *("site-packages/", "__phello__/"),
     *("numpy/f2py/", "numpy/_pyinstaller/", "numpy/_core/include/", "numpy/_core/lib/", "numpy/conftest"),
     *("numpy/random/_examples/", "numpy/random/lib/", "chardet/models/training_metadata"),
     # What needs a terminal, a second process, an event loop or a network.
-    *("_pyrepl/", "pdb.py", "bdb.py", "doctest.py", "multiprocessing/", "asyncio/", "pyodide/webloop.py"),
-    *("pyodide/console.py", "pyodide/http/", "http/", "wsgiref/", "xmlrpc/", "urllib/request.py"),
-    *("urllib/robotparser.py", "socketserver.py", "ftplib.py", "imaplib.py", "poplib.py", "smtplib.py"),
-    "mailbox.py",
+    *("_pyrepl/", "multiprocessing/", "pyodide/webloop.py", "pyodide/console.py", "pyodide/http/"),
+    *("wsgiref/", "xmlrpc/", "http/server.py", "socketserver.py"),
+    *("ftplib.py", "imaplib.py", "poplib.py", "smtplib.py"),
     # Second copies of what the interpreter or NumPy has compiled in.
     *("_pyio.py", "_pydatetime.py", "os.py", "posixpath.py", "ntpath.py", "codecs.py", "site.py"),
     *("zipimport.py", "_collections_abc.py", "importlib/_bootstrap", "numpy/linalg/lapack_lite"),

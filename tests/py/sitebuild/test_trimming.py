@@ -50,7 +50,7 @@ def test_what_numpy_imports_on_call_ships_too(packing):
 def test_the_rest_waits_for_the_examples(packing):
     assert home(packing, "leverline/unused.pyc") == []
     assert home(packing, "statistics.py", "numpy/random/__init__.py", "logging/config.py") == ["rest"] * 3
-    assert home(packing, "smtplib.py", "asyncio/tasks.py") == []
+    assert home(packing, "smtplib.py", "multiprocessing/pool.py") == []
     assert [packing.needs[name] for name in ("scene", "bench", "paste")] == [
         [],
         ["package"],
