@@ -136,7 +136,7 @@ class _Interfaces:
     def call(self, function: Callable[..., Any]) -> str:
         args = self.members(function, inspect.signature(function).parameters, _defaulted(function), True)
         result = typing.get_type_hints(function, include_extras=True)["return"]
-        spelled = "Uint8Array<ArrayBuffer>" if result is bytes else self.spell_in(function, result, False)
+        spelled = "Blob" if result == Iterator[bytes] else self.spell_in(function, result, False)
         return f"{{ args: {args}; result: {spelled} }}"
 
     def error(self, error: Any) -> str:

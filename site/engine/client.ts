@@ -187,7 +187,7 @@ export class Engine extends Observable {
       return;
     }
     try {
-      call?.resolve(readReply(reply.json, reply.bytes) as never);
+      call?.resolve(readReply(reply.json, reply.file) as never);
     } catch (thrown) {
       const error = thrown as EngineError;
       // WebAssembly never gives memory back, so only a new worker recovers it.

@@ -35,7 +35,7 @@ export type Reply =
   | { type: "started" }
   | { type: "ready" }
   | { type: "progress"; id: number; progress: Progress }
-  | { type: "result"; id: number; json: string; bytes?: Uint8Array }
+  | { type: "result"; id: number; json: string; file?: Blob }
   | { type: "crash"; cause: string };
 
 export interface Progress {

@@ -39,8 +39,8 @@ export function isCancelled(error: unknown): boolean {
 }
 
 /** The value in a reply of `dispatch`. Throws the reply's error. */
-export function readReply(json: string, bytes?: Uint8Array): unknown {
+export function readReply(json: string, file?: Blob): unknown {
   const { value, error }: { value?: unknown; error?: EngineError } = JSON.parse(json);
   if (error) throw new EngineError(error.kind, error.message, error.details);
-  return bytes ?? value;
+  return file ?? value;
 }

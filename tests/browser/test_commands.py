@@ -32,4 +32,6 @@ def test_serve_builds_the_site_and_serves_it_on_loopback(dist, tmp_path):
 
 def test_the_benchmark_loads_all_its_parts():
     usage = subprocess.run([sys.executable, ROOT / "bench/run.py", "--help"], capture_output=True, text=True)
-    assert "startup,dragging,workbench,command,library,models,growth" in usage.stdout, usage.stderr
+    assert "startup,dragging,workbench,command,library,models,features,limits,growth" in usage.stdout, (
+        usage.stderr
+    )

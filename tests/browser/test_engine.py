@@ -64,10 +64,11 @@ def test_progress_arrives_before_the_answer(shared):
     assert heard == [{"fraction": None, "message": "a"}, {"fraction": 0.5, "message": "b"}, 3]
 
 
-def test_bytes_arrive_as_bytes(shared):
+def test_parts_of_a_file_arrive_as_one_blob(shared):
     found = shared.evaluate("""async () => {
-      const whole = await engine.call("probe.run", { code: "result = bytes(range(200)) * 100_000" });
-      return [whole instanceof Uint8Array, whole.length, whole.at(-1)];
+      const code = "result = iter([bytes(range(200)) * 1000] * 100)";
+      const whole = await engine.call("probe.run", { code });
+      return [whole instanceof Blob, whole.size, new Uint8Array(await whole.arrayBuffer()).at(-1)];
     }""")
     assert found == [True, 20_000_000, 199]
 

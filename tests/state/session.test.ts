@@ -40,7 +40,7 @@ const PYTHON: Record<string, (args: Arguments) => unknown> = {
   },
   decide: ({ choices }) => choices,
   confirm: ({ analysis }) => analysis,
-  export: () => new Uint8Array(),
+  export: () => new Blob(),
 };
 
 const engine = {

@@ -1,6 +1,6 @@
 """The source's rows as CSV, each with its diagnostics or the reason that it was left out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, Protocol, TextIO
 
@@ -33,9 +33,19 @@ def write_annotated(
 ) -> None:
     """Write to a file opened with newline="". `extra` adds columns of text, by their headings."""
     fit = fit if isinstance(fit, Fitted) else fit.result
+    file.writelines(annotated_text(fit, coefficient, thresholds, extra))
+
+
+def annotated_text(
+    fit: Fitted,
+    coefficient: str | None,
+    thresholds: Mapping[str, float] | None,
+    extra: Mapping[str, NDArray[Any]] | None,
+) -> Iterator[str]:
+    """Some thousands of lines at a time."""
     table, columns = fit.design.table, {**diagnostic_columns(fit, coefficient, thresholds), **(extra or {})}
     headings = [*table.source.names, *beside(table.source.names, columns)]
-    file.write(",".join(text_cells(headings)) + "\r\n")
+    yield ",".join(text_cells(headings)) + "\r\n"
     runs = [list(run) for _, run in groupby(columns.values(), key=lambda values: values.dtype.kind == "O")]
     start = 0
     for lines in source_lines(table):
@@ -44,7 +54,7 @@ def write_annotated(
         pieces = [b"\r\n"] * (len(lines) * (len(parts) + 1))
         for place, part in enumerate(parts):
             pieces[place :: len(parts) + 1] = part
-        file.write(b"".join(pieces).decode(errors="replace"))
+        yield b"".join(pieces).decode(errors="replace")
         start = rows.stop
 
 

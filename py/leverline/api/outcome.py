@@ -16,7 +16,7 @@ from leverline.api.frames import with_columns
 from leverline.api.notebook import fit_html
 from leverline.diagnostics.comparison import BothWays
 from leverline.diagnostics.holdout import Holdout
-from leverline.export.annotated import decided_columns, write_decided
+from leverline.export.annotated import decided_columns, decided_text
 from leverline.export.code.frame_recipe import DATA_FILE, recipe_for, write_data
 from leverline.export.code.python import python_script
 from leverline.export.code.r import r_script
@@ -158,7 +158,7 @@ class Outcome:
         with (
             self._writing(file, ENCODING) if isinstance(file, str | os.PathLike) else nullcontext(file) as out
         ):
-            write_decided(self.result, out)
+            out.writelines(decided_text(self.result))
 
     def _writing(self, path: str | os.PathLike[str], encoding: str) -> TextIO:
         if os.path.isfile(path) and (own := self.table.sha256()) and own == store(path).sha256():

@@ -1,7 +1,7 @@
 """Runs an entry point by name, for the worker in the page and for the build's prerendering alike."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Annotated, Any, BinaryIO
 
@@ -22,11 +22,16 @@ def report_progress(fraction: float | None, message: str = "") -> None:
 
 
 def dispatch(
-    name: str, arguments: str, paths: str = "{}", listener: ProgressListener | None = None
-) -> tuple[str, bytes | None]:
+    name: str,
+    arguments: str,
+    paths: str = "{}",
+    listener: ProgressListener | None = None,
+    keep: Callable[[bytes], Any] = bytes,
+) -> tuple[str, list[Any] | None]:
     """Call `leverline.browser.<name>` with the keyword arguments in two JSON objects.
 
-    Returns JSON, either {"value": ...} or {"error": ...}, and beside it a result that is bytes.
+    Returns JSON, either {"value": ...} or {"error": ...}, and beside it the parts of a result that is a
+    file. The page will `keep` each as it is made, so that a large one never lies whole in Python's memory.
     """
     global _listener
     _listener = listener
@@ -34,7 +39,9 @@ def dispatch(
         module, _, function = name.partition(".")
         entry_point = getattr(import_module(f"leverline.browser.{module}"), function)
         value = entry_point(**json.loads(arguments) | json.loads(paths))
-        return ("{}", value) if isinstance(value, bytes) else (_encode({"value": value}), None)
+        if isinstance(value, Iterator):
+            return "{}", list(map(keep, value))
+        return _encode({"value": value}), None
     except Exception as error:
         return _encode({"error": _describe(error)}), None
     finally:

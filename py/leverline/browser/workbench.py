@@ -1,7 +1,8 @@
 """The workbench's entry points. `path` is the visitor's file, and `analysis` the page's analysis document."""
 
-import io
+import codecs
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,7 +12,6 @@ from leverline.analysis.document import VERSION, Analysis, AnalysisError, Decisi
 from leverline.analysis.outcome import HOLDOUT_CAVEAT, columns_used
 from leverline.analysis.parsing import SIZE, parse_analysis
 from leverline.api.fit import fit as fit_formula
-from leverline.api.outcome import Outcome
 from leverline.browser.dispatch import Upload, report_progress
 from leverline.display import View
 from leverline.export.catalogue import exported
@@ -59,8 +59,8 @@ class Carried:
     notes: list[str]
 
 
-def example(name: str) -> bytes:
-    return example_csv(name)
+def example(name: str) -> Iterator[bytes]:
+    yield example_csv(name)
 
 
 def warm_up() -> None:
@@ -254,17 +254,15 @@ def _carried(carried: carrying.CarriedOver) -> Carried:
     return Carried(replace(carried.analysis, version=VERSION), notes)
 
 
-def export(path: str, analysis: Document, kind: ExportKind, sha256: str | None) -> bytes:
+def export(path: str, analysis: Document, kind: ExportKind, sha256: str | None) -> Iterator[bytes]:
     """`sha256` is the hash that the analysis was saved with, if it has one yet."""
     now = _session.evaluation(path, analysis).outcome
     expected = replace(now.analysis, file=replace(now.analysis.file, sha256=sha256))
     outcome = replace(now, analysis=expected)
     if kind == "csv":
         from leverline.analysis.annotated import ENCODING
+        from leverline.export.annotated import decided_text
 
         _ANNOTATED_SIZE.check(os.path.getsize(path))
-        written = io.BytesIO()
-        with io.TextIOWrapper(written, ENCODING, newline="", write_through=True) as file:
-            Outcome(outcome).write_annotated(file)
-            return written.getvalue()
-    return exported(outcome, kind, _session.progress("Exporting"))
+        return codecs.iterencode(decided_text(outcome), ENCODING)
+    return iter([exported(outcome, kind, _session.progress("Exporting"))])

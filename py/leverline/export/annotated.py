@@ -1,22 +1,23 @@
 """The annotated CSV of an analysis: the cells as recorded, and beside them each row's decision and reason."""
 
-from typing import Any, TextIO
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from leverline.analysis.annotated import diagnostic_columns, write_annotated
+from leverline.analysis.annotated import annotated_text, diagnostic_columns
 from leverline.analysis.document import ACTIONS
 from leverline.analysis.outcome import AnalysisOutcome
 from leverline.arrays import NDArray
 
 
-def write_decided(outcome: AnalysisOutcome, file: TextIO) -> None:
-    """Write to a file opened with newline="". Each edited column gets a second, with its final values."""
+def decided_text(outcome: AnalysisOutcome) -> Iterator[str]:
+    """The CSV in parts. Each edited column gets a second, with its final values."""
     extra = _decisions(outcome) | {
         f"{name}_final": _final_texts(outcome, name) for name in outcome.decided.edits
     }
     coefficient, thresholds = outcome.coefficient_in(outcome.after), outcome.analysis.thresholds
-    write_annotated(outcome.after, file, coefficient=coefficient, thresholds=thresholds, extra=extra)
+    return annotated_text(outcome.after, coefficient, thresholds, extra)
 
 
 def decided_columns(outcome: AnalysisOutcome) -> dict[str, NDArray[Any]]:

@@ -1,6 +1,6 @@
 /** The worker: it takes the page's requests strictly in order. */
 
-import type { PyCallable, PyProxy } from "pyodide/ffi";
+import type { PyBuffer, PyCallable, PyProxy } from "pyodide/ffi";
 import type { Boot, Reply, Request } from "../protocol";
 import { mountFiles } from "./files";
 import { type Interpreter, startInterpreter } from "./interpreter";
@@ -17,7 +17,7 @@ gc.enable()`;
 let interpreter: Interpreter;
 let dispatch: PyCallable;
 
-const reply = (message: Reply, transfer: Transferable[] = []) => self.postMessage(message, { transfer });
+const reply = (message: Reply) => self.postMessage(message);
 
 reply({ type: "started" });
 const boot = Promise.withResolvers<Boot>();
@@ -33,12 +33,21 @@ function progressSender(id: number) {
   };
 }
 
+function asBlob(bytes: PyBuffer): Blob {
+  const view = bytes.getBuffer();
+  try {
+    return new Blob([view.data as BlobPart]);
+  } finally {
+    view.release();
+  }
+}
+
 function call({ id, name, args, files }: Extract<Request, { type: "call" }>): void {
   const paths = JSON.stringify(mountFiles(interpreter.pyodide, files));
-  const result: PyProxy = dispatch(name, args, paths, progressSender(id));
-  const [json, bytes]: [string, Uint8Array?] = result.toJs({ create_pyproxies: false });
+  const result: PyProxy = dispatch(name, args, paths, progressSender(id), asBlob);
+  const [json, parts]: [string, Blob[]?] = result.toJs({ create_pyproxies: false });
   result.destroy();
-  reply({ type: "result", id, json, bytes }, bytes ? [bytes.buffer as ArrayBuffer] : []);
+  reply({ type: "result", id, json, file: parts && new Blob(parts) });
 }
 
 async function handle(request: Request): Promise<void> {

@@ -91,8 +91,8 @@ function useExport(work: Work): [save: (kind: ExportKind) => void, problem: stri
     const { name, ending, type } = EXPORTS.find((each) => each.kind === kind) as (typeof EXPORTS)[number];
     setProblem("");
     work.export(kind, `Exporting: ${name}`).then(
-      (bytes) =>
-        download(new Blob([bytes], { type }), (kind === "citation" ? "" : stemOf(work.file)) + ending),
+      (content) =>
+        download(new Blob([content], { type }), (kind === "citation" ? "" : stemOf(work.file)) + ending),
       (error: EngineError) => setProblem(isCancelled(error) ? "" : error.message),
     );
   }

@@ -149,7 +149,7 @@ export class Work extends Observable {
     return this.callOnFile(name, all, options);
   }
 
-  export(kind: ExportKind, task: string): Promise<Uint8Array<ArrayBuffer>> {
+  export(kind: ExportKind, task: string): Promise<Blob> {
     const { analysis, sha256 } = this;
     const exported = this.callOnFile("export", { analysis, kind, sha256 }, { task, keepsName: true });
     const record = () => {

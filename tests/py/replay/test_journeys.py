@@ -22,12 +22,12 @@ SAMPLES = {
 
 
 def call(entry_point, path, **arguments):
-    text, binary = dispatch(f"workbench.{entry_point}", json.dumps({"path": str(path), **arguments}))
+    text, parts = dispatch(f"workbench.{entry_point}", json.dumps({"path": str(path), **arguments}))
     reply = json.loads(text)
     if "error" in reply:
         assert reply["error"]["kind"] == "user", reply["error"]["details"]["traceback"]
         raise ll.LeverlineError(reply["error"]["message"])
-    return reply.get("value", binary)
+    return reply["value"] if parts is None else b"".join(parts)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
