@@ -41,13 +41,14 @@ def both_ways(outcome: AnalysisOutcome) -> Child:
 
 
 def _worth_showing(design: Design, both: BothWays, asked: str) -> list[int]:
-    """The asked term, the terms without levels, and the few other coefficients that moved far."""
+    """The asked term, the terms of one column or without levels, and the few other coefficients that moved far."""
     term = design.coding.columns[asked]
     own = design.terms.get(term, ())
     plain = [
         at
         for at, name in enumerate(design.names)
         if set(design.coding.parts.get(name, {}).values()) <= {None}
+        or len(design.terms[design.coding.columns[name]]) == 1
     ]
     shifts = np.nan_to_num(np.abs(both.effects.change_in_errors))
     moved = [at for at in np.argsort(-shifts, kind="stable")[:_MOST_MOVED].tolist() if shifts[at] >= 1]
