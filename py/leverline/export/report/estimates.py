@@ -41,7 +41,7 @@ def both_ways(outcome: AnalysisOutcome) -> Child:
 
 
 def _worth_showing(design: Design, both: BothWays, asked: str) -> list[int]:
-    """The asked term, the terms of one column or without levels, and the few other coefficients that moved far."""
+    """The asked term, those of one column or without levels, and a few other coefficients that moved far."""
     term = design.coding.columns[asked]
     own = design.terms.get(term, ())
     plain = [
