@@ -17,7 +17,7 @@ from leverline.analysis.parsing import DECISIONS, LISTED_ROWS, parse_decision
 from leverline.arrays import Mask
 from leverline.diagnostics.comparison import BothWays, both_ways, response_filter_note
 from leverline.diagnostics.effects import ALPHA
-from leverline.diagnostics.focus import focus_of
+from leverline.diagnostics.focus import focus_of, one_coefficient
 from leverline.diagnostics.holdout import Holdout, holdout
 from leverline.errors import LeverlineError, ModelError
 from leverline.findings.question import Question
@@ -103,7 +103,7 @@ class AnalysisOutcome:
 
     def coefficient_in(self, fit: Fitted) -> str:
         """The same as one coefficient: of a term, its first."""
-        return fit.design.names[focus_of(fit.design, self.question_in(fit)).indices[0]]
+        return one_coefficient(fit.design, self.question_in(fit))
 
     @cached_property
     def term_tests(self) -> tuple[FTest, FTest] | None:

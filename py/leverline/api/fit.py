@@ -442,9 +442,9 @@ class Fit:
     ) -> Any:
         """Your pandas or polars frame, copied, with each row's diagnostics. For other data, those alone."""
         from leverline.analysis.annotated import diagnostic_columns
-        from leverline.diagnostics.focus import focus_of
+        from leverline.diagnostics.focus import one_coefficient
 
-        first = self._design.names[focus_of(self._design, coefficient).indices[0]]
+        first = one_coefficient(self._design, coefficient)
         return with_columns(self.frame, self.table, diagnostic_columns(self.result, first, thresholds))
 
     def to_dict(self, level: float = 0.95) -> dict[str, list[Any]]:

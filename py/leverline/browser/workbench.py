@@ -15,7 +15,12 @@ from leverline.api.fit import fit as fit_formula
 from leverline.browser.dispatch import Upload, report_progress
 from leverline.display import View
 from leverline.export.catalogue import exported
-from leverline.export.report.tables import both_ways_view, coefficient_view, holdout_view
+from leverline.export.report.tables import (
+    both_ways_view,
+    coefficient_view,
+    holdout_view,
+    without_empty_changes,
+)
 from leverline.formula.rule_constants import check_constants
 from leverline.jsonable import jsonable
 from leverline.tables.limits import Limit
@@ -198,11 +203,8 @@ def decide(path: str, analysis: Document, choices: list[DecisionRequest]) -> lis
 def both_ways(path: str, analysis: Document) -> Consequence:
     outcome = _session.evaluation(path, analysis).outcome
     table = both_ways_view(outcome)
-    if not table.rows or any(row[-1] for row in table.rows):
-        return Consequence(outcome.movement, table, ends_in_words=True)
-    # No sign or significance changes, so the column that would say so is empty.
-    narrower = replace(table, header=table.header[:-1], rows=[row[:-1] for row in table.rows])
-    return Consequence(outcome.movement, narrower)
+    shown = without_empty_changes(table)
+    return Consequence(outcome.movement, shown, ends_in_words=shown.header == table.header)
 
 
 def holdout(path: str, analysis: Document) -> Consequence:

@@ -179,11 +179,9 @@ def _columns(given: list[str], names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _one_coefficient(fit: "Fit", options: argparse.Namespace) -> str | None:
-    """A figure or a column shows one coefficient: of a whole term, the first."""
-    from leverline.diagnostics.focus import focus_of
+    from leverline.diagnostics.focus import one_coefficient
 
-    design = fit.result.design
-    return options.coefficient and design.names[focus_of(design, options.coefficient).indices[0]]
+    return options.coefficient and one_coefficient(fit.result.design, options.coefficient)
 
 
 def _annotate(fit: "Fit", options: argparse.Namespace, thresholds: dict[str, float]) -> None:

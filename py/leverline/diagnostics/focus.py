@@ -119,3 +119,8 @@ def focus_of(design: Design, name: str | None) -> Focus:
                 return Focus(term if len(columns) > 1 else design.names[columns[0]], columns)
     index = design.index_of(name)
     return Focus(design.names[index], (index,), is_chosen=name is not None)
+
+
+def one_coefficient(design: Design, name: str | None) -> str:
+    """For a figure or a column, which shows only one: of a whole term, the first."""
+    return design.names[focus_of(design, name).indices[0]]

@@ -16,10 +16,10 @@ from leverline.errors import ModelError
 from leverline.models.protocol import Fitted
 from leverline.numerics.distributions import f_quantile, t_critical
 from leverline.numerics.least_squares import Solution
+from leverline.numerics.matrix import take_rows
 from leverline.numerics.rank import dependent_columns
 from leverline.numerics.resistant.distances import robust_distances
 from leverline.numerics.resistant.methods import fit_resistant
-from leverline.numerics.sparse import take_rows
 from leverline.seeded import Stream
 
 MOST_COEFFICIENTS = 100

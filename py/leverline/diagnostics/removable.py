@@ -186,10 +186,15 @@ class Removable:
         return design.instruments is not None and len(design.instruments.names) == len(design.names)
 
     @property
+    def _is_ratio(self) -> bool:
+        """Whether it is the one instrumented column, and has one instrument."""
+        return self._is_just_identified and list(self.fit.design.instrumented) == [self.coefficient]
+
+    @property
     def parts_of_ratio(self) -> "list[Removable]":
         """For one column with one instrument, the reduced form and the first stage. Otherwise nothing."""
         design = self.fit.design
-        if not self._is_just_identified or list(design.instrumented) != [self.coefficient]:
+        if not self._is_ratio:
             return []
         (stage,) = self.fit.first_stages
         reduced_form = stage.fit.model.fit(replace(stage.fit.design, response=design.target, offset=None))
@@ -217,9 +222,9 @@ class Removable:
         return swept.T[:, swept.any(axis=1)]
 
     def why_unprovable(self, goal: str) -> str | None:
-        fit, design = self.fit, self.fit.design
+        fit = self.fit
         if isinstance(fit, TwoStageFit):
-            if not self._is_just_identified or list(design.instrumented) != [self.coefficient]:
+            if not self._is_ratio:
                 return "With instruments, proofs cover only one instrumented column with one instrument."
             if goal != "sign":
                 return "With an instrument, proofs cover only the sign."

@@ -6,9 +6,8 @@ from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
-from leverline.arrays import Floats
+from leverline.arrays import Floats, NDArray
 from leverline.formula.design import Design
 from leverline.formula.syntax import Node
 from leverline.tables.column import Column

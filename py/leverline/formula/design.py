@@ -20,8 +20,9 @@ from leverline.formula.ledger import LeftOut, Selection, select_rows
 from leverline.formula.model_frame import column_beside, factor_column, offset_of
 from leverline.formula.terms import Formula
 from leverline.numerics.least_squares import Solution, solve
+from leverline.numerics.matrix import take_columns, take_rows
 from leverline.numerics.rank import dependent_columns
-from leverline.numerics.sparse import Matrix, take_columns, take_rows, undefined_at
+from leverline.numerics.sparse import Matrix, undefined_at
 from leverline.tables.categories import identities
 from leverline.tables.table import Table
 

@@ -12,6 +12,7 @@ import numpy as np
 from leverline.arrays import Floats, Integers, Mask
 from leverline.errors import ModelError
 from leverline.numerics.least_squares import Solution, solve
+from leverline.numerics.matrix import take_rows
 from leverline.numerics.rank import indispensable
 
 # A closed form is trusted while its subtraction leaves this share.
@@ -101,12 +102,12 @@ def _is_alone(solution: Solution, suspects: Integers) -> Mask:
     matrix = solution.matrix
     if solution.weights is not None and not solution.weights.all():
         counted = solution.weights > 0
-        matrix, suspects = matrix.take(np.flatnonzero(counted), axis=0), np.cumsum(counted)[suspects] - 1
+        matrix, suspects = take_rows(matrix, np.flatnonzero(counted)), np.cumsum(counted)[suspects] - 1
     return indispensable(matrix, suspects, has_intercept=solution.has_intercept)
 
 
 def _without(solution: Solution, index: int) -> Solution:
     kept = np.delete(np.arange(len(solution.response)), index)
     weights = None if solution.weights is None else solution.weights[kept]
-    matrix, response = solution.matrix.take(kept, axis=0), solution.response[kept]
+    matrix, response = take_rows(solution.matrix, kept), solution.response[kept]
     return solve(matrix, response, weights, has_intercept=solution.has_intercept)

@@ -7,6 +7,7 @@ import numpy as np
 
 from leverline.arrays import Floats, Integers, Mask
 from leverline.numerics.deletion import TRUSTED
+from leverline.numerics.matrix import take_rows
 
 if TYPE_CHECKING:
     from leverline.numerics.sparse import Matrix
@@ -48,15 +49,11 @@ def delete_each_group(
         alike, batch = np.flatnonzero(sizes == size), _BLOCK_CELLS // (width * size) + 1
         for groups in np.split(alike, range(batch, len(alike), batch)):
             rows = order[ends[groups, None] - size + np.arange(size)]
-            own = _columns_at(basis, rows.ravel()).reshape(width, *rows.shape).transpose(1, 0, 2)
+            own = np.asarray(take_rows(basis, rows.ravel())).T.reshape(width, *rows.shape).transpose(1, 0, 2)
             spare = np.zeros(len(groups), np.intp) if levels is None else levels[groups]
             dfbeta[groups], least = _downdates(own, residual[rows][..., None], root, spare)
             is_trusted[groups] &= least > TRUSTED
     return GroupDeletion(dfbeta, is_trusted)
-
-
-def _columns_at(basis: "Matrix", rows: Integers) -> Floats:
-    return basis.T.take(rows, axis=1) if isinstance(basis, np.ndarray) else basis[rows].T
 
 
 def _downdates(own: Floats, residual: Floats, root: Floats, spare: Integers) -> tuple[Floats, Floats]:

@@ -16,6 +16,7 @@ from leverline.numerics.factorise import (
     middle,
     orthonormalise,
 )
+from leverline.numerics.matrix import take_rows
 from leverline.numerics.rank import dependent_columns
 
 if TYPE_CHECKING:
@@ -175,7 +176,7 @@ def _factorise(
     """Of the centred, weighted columns: Q, the shifts, R⁻¹, the leverages, and the growth of rounding."""
 
     def check_rank() -> None:
-        counted = matrix if root_weights is None else matrix.take(np.flatnonzero(root_weights), axis=0)
+        counted = matrix if root_weights is None else take_rows(matrix, np.flatnonzero(root_weights))
         if dependent_columns(counted, has_intercept=has_intercept):
             raise ModelError("On these rows a predictor is constant or determined by the others. Remove it.")
 

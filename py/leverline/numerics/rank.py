@@ -10,6 +10,7 @@ import numpy as np
 
 from leverline.arrays import Floats, Integers, Mask, all_but
 from leverline.numerics.factorise import centred_columns, cholesky_root, middle, triangle
+from leverline.numerics.matrix import take_rows
 
 if TYPE_CHECKING:
     from leverline.numerics.sparse import Matrix, SparseMatrix
@@ -53,7 +54,7 @@ def indispensable(matrix: "Matrix", suspects: Integers, *, has_intercept: bool) 
     One factorisation serves them all, so hundreds of one-row categories cost no more than one.
     """
     lost = dependent_columns(
-        matrix.take(np.flatnonzero(all_but(suspects, len(matrix))), axis=0), has_intercept=has_intercept
+        take_rows(matrix, np.flatnonzero(all_but(suspects, len(matrix)))), has_intercept=has_intercept
     )
     if len(lost) == 0 or len(lost) >= len(suspects):
         return np.full(len(suspects), bool(lost))

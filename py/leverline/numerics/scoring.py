@@ -15,6 +15,7 @@ from leverline.errors import ModelError
 from leverline.numerics.factorise import NEARLY_SINGULAR, blocks, centred_columns, inverse_triangle
 from leverline.numerics.families import Family
 from leverline.numerics.least_squares import Solution, solve
+from leverline.numerics.matrix import take_rows
 from leverline.numerics.rank import dependent_columns
 
 if TYPE_CHECKING:
@@ -51,13 +52,11 @@ class Likelihood:
     offset: Floats | None
     has_intercept: bool
 
-    def take(self, rows: slice) -> "Likelihood":
+    def take(self, rows: Integers) -> "Likelihood":
         weights, offset = (None if own is None else own[rows] for own in (self.weights, self.offset))
         return Likelihood(
             self.family,
-            np.asfortranarray(self.matrix[rows])
-            if isinstance(self.matrix, np.ndarray)
-            else self.matrix.take(rows),
+            take_rows(self.matrix, rows),
             self.response[rows],
             weights,
             offset,
@@ -177,7 +176,7 @@ def _from_sample(likelihood: Likelihood) -> Floats | None:
     n, p = likelihood.matrix.shape
     if (stride := n // max(_SAMPLE_ROWS, 100 * p)) < 3:
         return None
-    sample = likelihood.take(slice(None, None, stride))
+    sample = likelihood.take(np.arange(0, n, stride))
     if dependent_columns(sample.matrix, has_intercept=sample.has_intercept):
         return None
     solution, separation = maximise(sample)
@@ -213,7 +212,7 @@ def _safe_share(likelihood: Likelihood, predictor: Floats, moves: Floats) -> flo
 
 def _free_directions(likelihood: Likelihood, rows: Mask) -> tuple[Floats, list[int]]:
     """As rows, the directions in which these rows do not move; and the dependent column of each."""
-    matrix = likelihood.matrix.take(np.flatnonzero(rows), axis=0)
+    matrix = take_rows(likelihood.matrix, np.flatnonzero(rows))
     lost, p = dependent_columns(matrix, has_intercept=likelihood.has_intercept), matrix.shape[1]
     return np.eye(p)[list(lost)] - np.array(list(lost.values())).reshape(-1, p), list(lost)
 

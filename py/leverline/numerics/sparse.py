@@ -8,7 +8,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -101,7 +101,7 @@ class SparseMatrix(_ArrayLike):
             columns[places[values != 0], rows[values != 0]] = values[values != 0]
         return columns.T
 
-    def take(self, rows: _Rows, axis: Literal[0] = 0) -> "SparseMatrix":
+    def take(self, rows: _Rows) -> "SparseMatrix":
         def part(array: NDArray[Any]) -> NDArray[Any]:
             if isinstance(rows, slice):
                 return array[:, rows]
@@ -206,19 +206,6 @@ def _check_cells(n: int, p: int) -> None:
             f"This needs all {n:,} rows by {p:,} model columns at once, which is past the limit on matrix "
             f"cells, {MOST_CELLS:,}. Absorb the large categories, as in y ~ x | firm, or use fewer rows."
         )
-
-
-def take_rows(matrix: Matrix, rows: slice | Integers) -> Matrix:
-    """Stored as the matrix is."""
-    if isinstance(matrix, SparseMatrix):
-        return matrix.take(rows)
-    return matrix[rows] if isinstance(rows, slice) else matrix.T.take(rows, axis=1).T
-
-
-def take_columns(matrix: Matrix, columns: list[int]) -> Matrix:
-    return (
-        matrix.T[columns].T if isinstance(matrix, np.ndarray) else matrix.select(np.array(columns, np.intp))
-    )
 
 
 def group_sums(matrix: Matrix, weights: Floats, codes: Integers) -> Floats:

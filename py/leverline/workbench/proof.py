@@ -82,7 +82,7 @@ def proof(now: Evaluation, goal: str, by: str | None, effort: float, progress: P
 def _removal(question: Question, plane: Plane, found: Overturn) -> Removal:
     fit, rows, estimate = question.fit, found.rows, found.estimates
     indices = np.searchsorted(fit.design.row, rows)
-    weights = np.ones(fit.n) if fit.design.weights is None else fit.design.weights
+    weights = fit.design.row_weights
 
     def left(values: Floats) -> Floats:
         return float(values.sum()) - np.cumsum([0.0, *values[indices]], dtype=np.float64)

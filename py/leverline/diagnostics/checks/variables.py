@@ -10,7 +10,7 @@ from leverline.models.absorbed import AbsorbedFit
 from leverline.models.iv import TwoStageFit
 from leverline.models.protocol import Fitted
 from leverline.numerics.least_squares import solve
-from leverline.numerics.sparse import take_columns
+from leverline.numerics.matrix import take_columns
 
 MOST_COLUMNS = 40
 _MOST_SWEPT_CELLS = 1_000_000

@@ -10,10 +10,17 @@ from leverline.diagnostics.comparison import BothWays
 from leverline.display import View
 from leverline.errors import ModelError
 from leverline.export.report.markup import Child, table, tag
-from leverline.export.report.tables import both_ways_view, estimates_view, holdout_view, inflation_view
+from leverline.export.report.tables import (
+    both_ways_view,
+    estimates_view,
+    holdout_view,
+    inflation_view,
+    without_empty_changes,
+)
 from leverline.export.review import Review
 from leverline.formula.design import Design
 from leverline.models.protocol import Fitted
+from leverline.order import largest
 from leverline.tables.table import Progress
 
 _SHORT_TABLE = 12
@@ -35,9 +42,7 @@ def both_ways(outcome: AnalysisOutcome) -> Child:
         notes.append(
             f"The final model, under Details, has {words.count(rest, 'more coefficient')}, both ways."
         )
-    if not any(row[-1] for row in rows):
-        view, rows = replace(view, header=view.header[:-1]), [row[:-1] for row in rows]
-    return table(replace(view, rows=rows, notes=notes), words=[4])
+    return table(without_empty_changes(replace(view, rows=rows, notes=notes)), words=[4])
 
 
 def _worth_showing(design: Design, both: BothWays, asked: str) -> list[int]:
@@ -51,7 +56,7 @@ def _worth_showing(design: Design, both: BothWays, asked: str) -> list[int]:
         or len(design.terms[design.coding.columns[name]]) == 1
     ]
     shifts = np.nan_to_num(np.abs(both.effects.change_in_errors))
-    moved = [at for at in np.argsort(-shifts, kind="stable")[:_MOST_MOVED].tolist() if shifts[at] >= 1]
+    moved = [at for at in largest(shifts, _MOST_MOVED).tolist() if shifts[at] >= 1]
     return sorted(
         {design.index_of(asked), *(own if len(own) <= _SHORT_TABLE else ()), *plain[:_SHORT_TABLE], *moved}
     )

@@ -49,6 +49,13 @@ def headed(view: View) -> View:
     return replace(view, header=[capitalised(name) if len(name) > 1 else name for name in view.header])
 
 
+def without_empty_changes(view: View) -> View:
+    """Of a table both ways. Its last column says what changes sign or significance, which may be nothing."""
+    if not view.rows or any(row[-1] for row in view.rows):
+        return view
+    return replace(view, header=view.header[:-1], rows=[row[:-1] for row in view.rows])
+
+
 def estimates_view(fit: Fitted) -> View:
     view = headed(fit_view(fit, with_notes=False))
     references = [f"“{level}” for {label}" for label, level in fit.design.coding.references.items()]

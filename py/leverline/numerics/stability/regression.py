@@ -9,8 +9,9 @@ import numpy as np
 from leverline.arrays import Floats, Integers
 from leverline.errors import ModelError
 from leverline.numerics.factorise import middle, orthonormalise
+from leverline.numerics.matrix import take_columns
 from leverline.numerics.rank import independent_columns
-from leverline.numerics.sparse import Matrix, take_columns
+from leverline.numerics.sparse import Matrix
 from leverline.numerics.stability.levels import Levels, crossed, only
 from leverline.numerics.stability.work import Work, cost
 
